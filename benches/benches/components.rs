@@ -6,8 +6,8 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use criterion::{BatchSize, Criterion, SamplingMode, Throughput};
+use wavefold_cost::{Profile, Statistics};
 use wavefold_emulator::RunOptions;
-use wavefold_emulator::cost::{Profile, Statistics};
 use wavefold_isa::Target;
 use wavefold_kernels::{Case, STORED_TARGETS, Size, Stored, cases};
 use wavefold_optimizer::{Options, Pass, optimize};

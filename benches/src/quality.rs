@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use rayon::prelude::*;
+use wavefold_cost::{Profile, Statistics};
 use wavefold_emulator::RunOptions;
-use wavefold_emulator::cost::{Profile, Statistics};
 use wavefold_isa::Target;
 use wavefold_kernels::{Case, Size, Stored};
 use wavefold_program::{Program, mir};

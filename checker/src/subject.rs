@@ -13,9 +13,6 @@ use crate::input::{Stimulus, Values, region};
 use crate::interface::{Entry, Interface};
 use crate::memory::{Given, Word};
 
-/// The LDS that generated launches share among a kernel's pointers to it.
-const LDS_BYTES: u32 = 64 << 10;
-
 #[derive(Clone)]
 pub(crate) struct Subject<'a> {
     pub code: &'a Both<Code<'a>>,
@@ -112,7 +109,8 @@ impl<'a> Subject<'a> {
         let Entry::Kernel { kernel, arguments, .. } = &self.interface.entry else { return launch };
         let is_local = |kind| matches!(kind, ArgumentKind::DynamicLds { .. });
         let locals = arguments.iter().filter(|it| is_local(it.kind)).count() as u32;
-        let lds_each = (LDS_BYTES.saturating_sub(kernel.lds_bytes) / (locals + 1)) & !0xff;
+        let spare_lds = self.code.before.target().lds_bytes().saturating_sub(kernel.lds_bytes);
+        let lds_each = (spare_lds / (locals + 1)) & !0xff;
         let bytes = stimulus.argument_bytes();
         launch.arguments.extend(arguments.iter().map(|argument| match argument.kind {
             ArgumentKind::Buffer => {

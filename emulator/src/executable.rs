@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use wavefold_isa::{Format, Inst, Opcode, Target, Traits};
+use wavefold_isa::{Format, Inst, Opcode, Traits};
 use wavefold_program::{Function, Place, Program, ProgramKind};
 
 use crate::image::Image;
@@ -85,7 +85,7 @@ impl<'p> Executable<'p> {
         let functions = reachable(program, function);
         let image = Image::of(program, &functions)?;
         let mut insts = functions.iter().flat_map(|function| function.insts());
-        let per_lane = program.target >= Target::Gfx942
+        let per_lane = program.target.has_architected_flat_scratch()
             || insts.any(|(_, inst)| inst.opcode.info().format == Format::Scratch);
         drop(insts);
         let stack_scale = if per_lane { 1 } else { program.target.wave_size() };

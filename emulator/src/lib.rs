@@ -1,4 +1,4 @@
-//! Runs AMD GCN and CDNA kernels on the CPU, and estimates their cycles.
+//! Runs AMD GCN and CDNA kernels on the CPU.
 //!
 //! ```
 //! use wavefold_emulator::{Launch, RunOptions, run};
@@ -32,7 +32,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub mod cost;
 mod evaluate;
 mod executable;
 mod fault;

@@ -46,7 +46,7 @@ impl RegClass {
 
     /// The class that LLVM gives a new value of this size, aligned as the target demands.
     pub fn of(file: RegFile, dwords: u8, target: Target) -> Option<RegClass> {
-        RegClass::general(file, dwords, target >= Target::Gfx90a)
+        RegClass::general(file, dwords, target.aligns_vector_tuples())
     }
 
     fn general(file: RegFile, dwords: u8, even: bool) -> Option<RegClass> {

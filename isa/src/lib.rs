@@ -1,8 +1,10 @@
 //! The AMD GCN and CDNA instruction set: opcodes, operands, legality, encoding and assembly text.
 
+pub mod abi;
 mod class;
 mod codec;
 mod constant;
+mod features;
 mod graphics;
 mod inst;
 mod legality;
@@ -16,6 +18,7 @@ mod shape;
 mod spelling;
 mod target;
 mod text;
+mod waitcnt;
 
 pub use codec::{DecodeError, DecodeErrorKind, EncodeError, decode, encode};
 pub use inst::{Arg, Form, Implicit, Inst, InstFlags, MirVariant, Origin, RegFlags};
@@ -32,3 +35,4 @@ pub use operand::{BlockId, Operand, SpecialSource, SymbolId, TextId, ValueType};
 pub use register::{Reg, RegClass, RegFile, VirtualId};
 pub use target::Target;
 pub use text::{ParseError, Parsed, Symbols, expression, parse, parse_register, reassembles};
+pub use waitcnt::{Counter, Waitcnt};

@@ -57,6 +57,11 @@ impl Reg {
     /// MIR's stand-in for the frame pointer, `$fp_reg`. It has no encoding.
     pub const FRAME_POINTER: Reg = Reg::sgpr(133, 1);
 
+    /// The trap handler's temporaries, `ttmp0` and up.
+    pub fn trap_temporaries(target: Target) -> Reg {
+        if target == Target::Gfx803 { Reg::sgpr(112, 12) } else { Reg::sgpr(108, 16) }
+    }
+
     /// Physical registers of any file.
     pub const fn physical(file: RegFile, first: u16, dwords: u8) -> Reg {
         Reg { file, virtual_id: None, first, dwords }
@@ -130,10 +135,12 @@ impl ScalarGroup {
             ("exec", 126, 2),
         ];
         let others: &[_] = match target {
-            Target::Gfx803 => &[("tba", 108, 2), ("tma", 110, 2), ("ttmp", 112, 12)],
-            _ => &[("xnack_mask", 104, 2), ("ttmp", 108, 16)],
+            Target::Gfx803 => &[("tba", 108, 2), ("tma", 110, 2)],
+            _ => &[("xnack_mask", 104, 2)],
         };
-        let groups = common.into_iter().chain(others.iter().copied());
+        let Reg { first, dwords, .. } = Reg::trap_temporaries(target);
+        let ttmp = ("ttmp", first, dwords.into());
+        let groups = common.into_iter().chain(others.iter().copied()).chain([ttmp]);
         groups.map(|(name, first, count)| ScalarGroup { name, first, count })
     }
 

@@ -55,21 +55,6 @@ impl Target {
             name => Target::ALL.iter().copied().find(|target| target.name() == name),
         }
     }
-
-    /// Whether a tuple of VGPRs or AGPRs must start at an even register.
-    pub fn aligns_vector_tuples(self) -> bool {
-        self >= Target::Gfx90a
-    }
-
-    /// Whether it has accumulation registers.
-    pub fn has_agprs(self) -> bool {
-        self >= Target::Gfx908
-    }
-
-    /// The number of lanes in a wave.
-    pub fn wave_size(self) -> u32 {
-        64
-    }
 }
 
 impl fmt::Display for Target {

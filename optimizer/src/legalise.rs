@@ -134,7 +134,7 @@ impl Editor {
         let unread = || inst.dsts[0].reg().is_some_and(|reg| self.high_half_is_unread(reg));
         !matches!(inst.form, Form::Sdwa | Form::Dpp(_))
             && !family(inst.opcode).is_empty()
-            && (!is_half || self.target() == Target::Gfx803 || unread())
+            && (!is_half || self.target().always_zeroes_high_halves() || unread())
     }
 
     /// Whether the result can take the register of a source with no copy being needed.

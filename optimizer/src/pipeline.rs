@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rayon::prelude::*;
 use wavefold_checker::{Side, Verdict, check_function};
-use wavefold_emulator::cost::Cost;
+use wavefold_cost::Cost;
 use wavefold_program::{Function, Program, ProgramKind};
 
 use crate::Pass;

@@ -4,7 +4,7 @@ mod text;
 
 use serde::Serialize;
 use wavefold_checker::Verdict;
-use wavefold_emulator::cost::Statistics;
+use wavefold_cost::Statistics;
 use wavefold_isa::Target;
 use wavefold_program::Function;
 

@@ -1,8 +1,7 @@
 //! The short sequences that compilers emit and that modifiers, DPP and SDWA can absorb.
 
 use wavefold_isa::{
-    Dpp, DppControl, Form, Opcode, Operand, Reg, RegFile, SdwaSelect, SourceModifiers, Target,
-    ValueType,
+    Dpp, DppControl, Form, Opcode, Operand, Reg, RegFile, SdwaSelect, SourceModifiers, ValueType,
 };
 
 use super::builder::{Builder, plain};
@@ -16,7 +15,7 @@ impl Builder {
             0 | 1 => DppControl::QuadPerm(self.random.bits() as u8),
             2 => DppControl::RowShl(count),
             3 => DppControl::RowShr(count),
-            4 if self.target >= Target::Gfx90a => DppControl::RowNewBcast(count),
+            4 if self.target.has_row_newbcast() => DppControl::RowNewBcast(count),
             _ => self.random.pick(&[
                 DppControl::RowRor(count),
                 DppControl::WaveShl,

@@ -1,6 +1,6 @@
 //! A value that goes through the stack, by addresses that frame-index folding can simplify.
 
-use wavefold_isa::{Form, Opcode, Operand, Reg, RegFile, Target, ValueType};
+use wavefold_isa::{Form, Opcode, Operand, Reg, RegFile, ValueType, abi};
 use wavefold_program::StackObject;
 
 use super::builder::{Builder, plain};
@@ -26,12 +26,13 @@ impl Builder {
         let address = self.stack_address(object, added).into();
         let loaded = data.is_none().then(|| self.register(RegFile::Vgpr, 1, ValueType::I32));
         let stored = data.map_or(Operand::Off, Operand::from);
-        let mut inst = if self.target >= Target::Gfx942 {
+        let mut inst = if self.target.has_architected_flat_scratch() {
             let opcode = data.map_or(Opcode::SCRATCH_LOAD_DWORD, |_| Opcode::SCRATCH_STORE_DWORD);
             plain(opcode, loaded, [address, Operand::Off, stored])
         } else {
             let opcode = data.map_or(Opcode::BUFFER_LOAD_DWORD, |_| Opcode::BUFFER_STORE_DWORD);
-            let descriptor = *self.function.frame.scratch_descriptor.insert(Reg::sgpr(0, 4));
+            let descriptor =
+                *self.function.frame.scratch_descriptor.insert(abi::SCRATCH_DESCRIPTOR);
             let mut inst = plain(opcode, loaded, [address, descriptor.into(), number(0), stored]);
             inst.modifiers.offen = true;
             inst
@@ -55,10 +56,10 @@ impl Builder {
             let mut inst = plain(Opcode::V_MOV_B32, [base], [object]);
             inst.form = Form::E32;
             self.emit(inst);
-            let add = if self.target == Target::Gfx803 {
-                Opcode::V_ADD_CO_U32
-            } else {
+            let add = if self.target.has_add_no_carry() {
                 Opcode::V_ADD_U32
+            } else {
+                Opcode::V_ADD_CO_U32
             };
             if added == 0 { base } else { self.compute(add, [number(added), base.into()]) }
         };

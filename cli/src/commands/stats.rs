@@ -10,7 +10,7 @@ mod report;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use wavefold_emulator::cost::{Footprint, Occupancy, Profile, Statistics};
+use wavefold_cost::{Footprint, Occupancy, Profile, Statistics};
 use wavefold_emulator::{DEFAULT_FUEL, RunOptions};
 use wavefold_isa::Inst;
 use wavefold_program::{Function, Program, ProgramKind};

@@ -1,6 +1,5 @@
 //! Checks a launch against its kernel, and lays out the kernel arguments and the dispatch packet.
 
-use wavefold_isa::Target;
 use wavefold_program::limits::MAX_ARGUMENT_BYTES;
 use wavefold_program::{Argument, ArgumentKind, Hidden, Kernel, ProgramKind};
 
@@ -80,8 +79,7 @@ impl Dispatch {
             &launch.arguments,
             static_lds + u64::from(launch.lds),
         )?;
-        let available =
-            if executable.program.target >= Target::Gfx950 { 160 << 10 } else { 64 << 10 };
+        let available = executable.program.target.lds_bytes();
         dispatch.lds_bytes = u32::try_from(needed)
             .ok()
             .filter(|&bytes| bytes <= available)

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use wavefold_isa::{Format, Inst, Opcode, Operand, Reg, Traits};
+use wavefold_isa::{Format, Inst, Opcode, Operand, Reg, Traits, abi};
 use wavefold_program::{Function, ProgramKind};
 
 use crate::Executable;
@@ -16,14 +16,10 @@ const DYNAMIC_STACK: u32 = 32 << 10;
 /// pointers may have.
 pub(crate) const TRIAL_STACK_POINTER: u32 = 0x1_2000;
 
-const ABI_DESCRIPTOR: Reg = Reg::sgpr(0, 4);
-const ABI_RETURN_ADDRESS: Reg = Reg::sgpr(30, 2);
-const ABI_STACK_POINTER: Reg = Reg::sgpr(32, 1);
-
 pub(crate) fn stack_pointer(function: &Function) -> Reg {
     let is_real =
         |reg: &Reg| reg.virtual_id.is_none() && !reg.file.is_vector() && reg.first < Reg::VCC.first;
-    function.frame.stack_pointer.filter(is_real).unwrap_or(ABI_STACK_POINTER)
+    function.frame.stack_pointer.filter(is_real).unwrap_or(abi::STACK_POINTER)
 }
 
 /// Whether MIR still names stack objects, where later it has offsets.
@@ -74,7 +70,7 @@ impl StackSetup {
         let returns = executable.program.kind != ProgramKind::Mir
             && any(&|inst| inst.opcode == Opcode::S_SETPC_B64);
         if returns {
-            setup.set(ABI_RETURN_ADDRESS, &bytemuck::cast::<u64, [u32; 2]>(address::CALLER));
+            setup.set(abi::RETURN_ADDRESS, &bytemuck::cast::<u64, [u32; 2]>(address::CALLER));
         }
         let buffers_through = |descriptor: Reg| {
             any(&|inst| {
@@ -90,13 +86,13 @@ impl StackSetup {
         if calls
             || !function.frame.objects.is_empty()
             || any(&is_private)
-            || returns && buffers_through(ABI_DESCRIPTOR)
+            || returns && buffers_through(abi::SCRATCH_DESCRIPTOR)
         {
             let declared =
                 function.frame.scratch_descriptor.filter(|&declared| buffers_through(declared));
             let has_buffers = calls || any(&|inst| inst.opcode.info().format == Format::Mubuf);
-            let descriptor =
-                declared.or((has_buffers && executable.stack_scale > 1).then_some(ABI_DESCRIPTOR));
+            let descriptor = declared
+                .or((has_buffers && executable.stack_scale > 1).then_some(abi::SCRATCH_DESCRIPTOR));
             setup.point_at(function, descriptor, TRIAL_STACK_POINTER * executable.stack_scale);
         }
         setup

@@ -2,7 +2,7 @@
 
 use wavefold_isa::{
     AtomicOp, Format, Half, Inst, MemoryAccess, MemoryOp, Opcode, Operand, SdwaSelect, SdwaUnused,
-    Space, Target, Traits,
+    Space, Traits,
 };
 
 use super::builder::Output;
@@ -50,7 +50,9 @@ impl Lowerer<'_> {
             data: [RowId::LANE_IDS; 2],
             result: None,
         };
-        if let (Addressing::Lds { offsets }, Target::Gfx803) = (addressing, self.context.target) {
+        if let Addressing::Lds { offsets } = addressing
+            && self.context.target.limits_lds_by_m0()
+        {
             self.limit_lds_by_m0(inst, offsets)?;
         }
         match access.stride {
@@ -265,7 +267,7 @@ impl Lowerer<'_> {
         }
         let value = self.load_extended(access, transfer);
         let (bytes, data) = (transfer.bytes.max(4), [self.in_rows(value, 1); 2]);
-        let base_bits = if self.context.target >= Target::Gfx950 { 0x3_fffc } else { 0xfffc };
+        let base_bits = self.context.target.lds_base_mask().into();
         let addressing = Addressing::Lds {
             offsets: self.m0_addresses(base_bits, bytes.next_power_of_two().into()),
         };

@@ -3,9 +3,7 @@
 mod alu;
 mod arbitrary_code;
 mod calls;
-mod cost;
 mod faults;
-mod issue_costs;
 mod kernel;
 mod memory;
 mod shortcuts;

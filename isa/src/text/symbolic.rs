@@ -5,7 +5,7 @@ use std::fmt;
 use super::ParseError;
 use super::cursor::Cursor;
 use crate::Target::{self, Gfx803, Gfx900, Gfx942};
-use crate::spelling;
+use crate::{Counter, Waitcnt, spelling};
 
 /// A name, its number, and the first target that has it.
 type Names = [(&'static str, i64, Target)];
@@ -60,17 +60,6 @@ const INDEXED_OPERANDS: &Names =
 
 fn name_of(names: &Names, number: i64, target: Target) -> Option<&'static str> {
     names.iter().find(|&&(_, known, first)| known == number && first <= target).map(|entry| entry.0)
-}
-
-/// Each counter of `s_waitcnt`, and the bits that hold it.
-fn counters(target: Target) -> [(&'static str, i64); 3] {
-    let vector = if target == Gfx803 { 0x000f } else { 0xc00f };
-    [("vmcnt", vector), ("expcnt", 0x0070), ("lgkmcnt", 0x0f00)]
-}
-
-/// The positions of a mask's bits, each with its position among them.
-fn set_bits(mask: i64) -> impl Iterator<Item = (usize, i64)> {
-    (0..16).filter(move |bit| mask >> bit & 1 == 1).enumerate()
 }
 
 impl Cursor<'_, '_> {
@@ -178,28 +167,25 @@ impl Cursor<'_, '_> {
     }
 
     /// The bits of the counter that starts here, and whether it saturates.
-    fn counter(&self) -> Option<(i64, bool)> {
+    fn counter(&self) -> Option<(Counter, bool)> {
         let word = self.peek_word_before('(')?;
         let name = word.strip_suffix("_sat").unwrap_or(word);
-        counters(self.target)
-            .iter()
-            .find(|counter| counter.0 == name)
-            .map(|counter| (counter.1, name != word))
+        let counter = Counter::ALL.into_iter().find(|counter| counter.name() == name)?;
+        Some((counter, name != word))
     }
 
     fn wait_counts(&mut self) -> Result<i64, ParseError> {
-        let mut value = counters(self.target).iter().map(|counter| counter.1).sum::<i64>();
+        let mut wait = Waitcnt::NONE;
         loop {
-            let (mask, saturates) = self.counter().ok_or_else(|| self.expected("a counter"))?;
-            let most = (1 << mask.count_ones()) - 1;
+            let (counter, saturates) = self.counter().ok_or_else(|| self.expected("a counter"))?;
+            let most = counter.most(self.target).into();
             self.word();
             self.expect("(")?;
             let count = self.integer_in(0..=if saturates { i64::MAX } else { most })?.min(most);
             self.expect(")")?;
-            value = set_bits(mask)
-                .fold(value & !mask, |all, (from, to)| all | (count >> from & 1) << to);
+            wait = wait.with(counter, count as u8);
             if !self.eat("&") && !self.eat(",") && self.rest().is_empty() {
-                return Ok(value);
+                return Ok(wait.encode(self.target).into());
             }
         }
     }
@@ -236,15 +222,14 @@ pub(super) fn write_indexed_operands(f: &mut fmt::Formatter, value: i64) -> fmt:
 }
 
 pub(super) fn write_wait_counts(f: &mut fmt::Formatter, value: i64, target: Target) -> fmt::Result {
-    let counters = counters(target);
-    let all: i64 = counters.iter().map(|counter| counter.1).sum();
-    if value & !all != 0 {
+    let wait = Waitcnt::decode(value as u16, target);
+    if i64::from(wait.encode(target)) != value {
         return write!(f, "{:#x}", value as u16);
     }
-    let waited_for = counters.iter().filter(|(_, mask)| value == all || value & mask != *mask);
-    for (index, (name, mask)) in waited_for.enumerate() {
-        let count: i64 = set_bits(*mask).map(|(to, from)| (value >> from & 1) << to).sum();
-        write!(f, "{}{name}({count})", if index == 0 { "" } else { " " })?;
+    let is_shown = |&counter: &Counter| wait == Waitcnt::NONE || wait.count(counter).is_some();
+    for (index, counter) in Counter::ALL.into_iter().filter(is_shown).enumerate() {
+        let count = wait.count(counter).unwrap_or(counter.most(target));
+        write!(f, "{}{}({count})", if index == 0 { "" } else { " " }, counter.name())?;
     }
     Ok(())
 }

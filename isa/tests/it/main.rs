@@ -1,5 +1,6 @@
 //! The crate's tests, as one binary.
 
+mod abi;
 mod constants;
 mod encodings;
 mod legality;

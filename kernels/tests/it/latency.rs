@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use wavefold_emulator::cost::{Footprint, Profile, Statistics};
+use wavefold_cost::{Footprint, Profile, Statistics};
 use wavefold_emulator::{Launch, RunOptions};
 use wavefold_isa::Target;
 use wavefold_program::{Program, mir};

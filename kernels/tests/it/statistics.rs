@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use wavefold_emulator::cost::Statistics;
+use wavefold_cost::Statistics;
 use wavefold_kernels::{STORED_TARGETS, Stored, cases};
 
 #[test]

@@ -1,7 +1,7 @@
 //! What a proposal would gain, for folds that do not always pay.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use wavefold_emulator::cost::{Class, Issue, LOOP_PASSES};
+use wavefold_cost::{Class, Issue, LOOP_PASSES};
 use wavefold_isa::{Inst, Reg};
 
 use super::commit::Edit;

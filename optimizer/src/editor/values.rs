@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use wavefold_isa::{
     Arg, Format, Half, Inst, MemoryOp, Opcode, Operand, Reg, RegClass, RegFile, RegFlags,
-    SdwaSelect, SourceModifiers, Space, Traits, VirtualId,
+    SdwaSelect, SourceModifiers, Space, Traits, VirtualId, abi,
 };
 
 use super::{Editor, Flag, InstId};
@@ -55,7 +55,7 @@ fn mentions(inst: &Inst, id: VirtualId) -> bool {
 impl Editor {
     /// Whether the function surely has results other than the values that nothing reads.
     pub(super) fn has_results(&self) -> bool {
-        let stack = self.function.frame.scratch_descriptor.unwrap_or(Reg::sgpr(0, 4));
+        let stack = self.function.frame.scratch_descriptor.unwrap_or(abi::SCRATCH_DESCRIPTOR);
         let returns_value = |inst: &Inst| {
             let mut returned = inst.implicit.iter().filter_map(|implicit| implicit.operand.reg());
             inst.opcode.has(Traits::RETURN) && returned.any(|reg| reg != Reg::EXEC)

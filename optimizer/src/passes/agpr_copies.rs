@@ -1,6 +1,6 @@
 //! Keeps values in AGPRs, where they would go to VGPRs only to come back or to be stored.
 
-use wavefold_isa::{Arg, MemoryOp, Opcode, Operand, Reg, RegFile, RegFlags, Target};
+use wavefold_isa::{Arg, MemoryOp, Opcode, Operand, Reg, RegFile, RegFlags};
 
 use crate::editor::{Editor, InstId, Known, Proposal, is_move};
 use crate::make::{self, is_inline, reading};
@@ -133,7 +133,7 @@ fn load(editor: &Editor, id: InstId, result: Reg) -> Option<Proposal> {
     let mut inst = editor[load].clone();
     let loads = inst.opcode.info().memory.is_some_and(|it| it.operation == MemoryOp::Load);
     let plain = loads && inst.old.is_none() && source.file.is_vector();
-    if !plain || editor.target() < Target::Gfx90a || !editor.same_exec(load, id) {
+    if !plain || !editor.target().has_agpr_memory_operands() || !editor.same_exec(load, id) {
         return None;
     }
     inst.dsts[0] = Arg { operand: result.into(), ..inst.dsts[0] };

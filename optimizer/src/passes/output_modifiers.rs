@@ -126,7 +126,7 @@ fn keeps_denormals(opcode: Opcode, target: Target) -> bool {
         | O::V_MAX_F16
         | O::V_MAX_F32
         | O::V_MAX_F64
-        | O::V_MAX3_F32 => target == Target::Gfx803,
+        | O::V_MAX3_F32 => !target.has_min_max_denormal_modes(),
         _ => false,
     }
 }

@@ -4,7 +4,7 @@ mod field;
 
 use rustc_hash::FxHashMap;
 use wavefold_isa::{
-    Arg, Form, Format, Inst, Opcode, Operand, Reg, RegFile, SdwaSelect, SdwaUnused, Target,
+    Arg, Form, Format, Inst, Opcode, Operand, Reg, RegFile, SdwaSelect, SdwaUnused,
 };
 
 use super::identities::zero_bits;
@@ -203,7 +203,7 @@ impl Plan {
         for (index, bits) in immediates(&inst).collect::<Vec<_>>() {
             let uses_bus =
                 inst.srcs.iter().filter_map(Arg::reg).any(|reg| reg.file == RegFile::Sgpr);
-            let file = if uses_bus || editor.target() == Target::Gfx803 {
+            let file = if uses_bus || !editor.target().has_sdwa_scalar() {
                 RegFile::Vgpr
             } else {
                 RegFile::Sgpr

@@ -63,8 +63,8 @@ fn cases() -> Vec<Case> {
 fn targets(range: &str) -> impl Iterator<Item = Target> {
     let range = if range == "all" { "gfx803-gfx950" } else { range };
     let (first, last) = range.split_once('-').unwrap_or((range, range));
-    let range = Target::from_name(first).unwrap()..=Target::from_name(last).unwrap();
-    Target::ALL.iter().copied().filter(move |target| range.contains(target))
+    let position = |name| Target::ALL.iter().position(|target| target.name() == name).unwrap();
+    Target::ALL[position(first)..=position(last)].iter().copied()
 }
 
 fn function_text(body: &str, options: &str, target: Target) -> String {
@@ -72,7 +72,7 @@ fn function_text(body: &str, options: &str, target: Target) -> String {
     let indent =
         |line: &str| format!("{}{line}\n", if line.starts_with("bb.") { "  " } else { "    " });
     let mut body: String = INPUTS.lines().chain(body.lines()).map(str::trim).map(indent).collect();
-    if target >= Target::Gfx90a {
+    if target.aligns_vector_tuples() {
         for class in ["vreg_64", "vreg_128", "areg_64", "areg_128"] {
             body = body.replace(class, &format!("{class}_align2"));
         }

@@ -116,8 +116,7 @@ impl Assembler<'_> {
             ));
         }
         let (name, at) = (block.name.text(), block.name.at);
-        let xnack =
-            self.target >= wavefold_isa::Target::Gfx900 && !self.target_id.contains("xnack-");
+        let xnack = self.target.supports_xnack() && !self.target_id.contains("xnack-");
         let descriptor =
             kernel::descriptor(&settings, self.target, xnack).map_err(|it| block.name.error(it))?;
         self.sections[at.section].bytes[at.offset as usize..][..Descriptor::BYTES]

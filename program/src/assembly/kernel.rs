@@ -85,8 +85,8 @@ pub(super) fn descriptor(
     descriptor.set(field::USER_SGPR_COUNT, user_sgprs);
 
     let blocks = |registers: u32, granule: u32| registers.max(1).div_ceil(granule) - 1;
-    let unified = target >= Target::Gfx90a;
-    let vgpr_blocks = blocks(required("next_free_vgpr")?, if unified { 8 } else { 4 });
+    let unified = target.has_unified_register_file();
+    let vgpr_blocks = blocks(required("next_free_vgpr")?, target.vgpr_granule());
     if vgpr_blocks > field::VGPR_BLOCKS.max() {
         return Err(format!("this kernel asks for more VGPRs than {target} has"));
     }
@@ -96,7 +96,7 @@ pub(super) fn descriptor(
     }
     let reserves = |name, default: bool| setting(name).map_or(default, |value| value != 0);
     let reserved = match () {
-        () if target >= Target::Gfx942 || reserves("reserve_flat_scratch", true) => 6,
+        () if target.has_architected_flat_scratch() || reserves("reserve_flat_scratch", true) => 6,
         () if reserves("reserve_xnack_mask", xnack) => 4,
         () if reserves("reserve_vcc", true) => 2,
         () => 0,

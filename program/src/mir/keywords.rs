@@ -94,7 +94,7 @@ const NAMED_REGISTERS: Words<Operand> = &[
 
 /// The numbered registers: their prefix, their file, and the range of the file that they are.
 fn banks(target: Target) -> [(&'static str, RegFile, std::ops::Range<u16>); 4] {
-    let first_trap_temporary = if target == Target::Gfx803 { 112 } else { 108 };
+    let first_trap_temporary = Reg::trap_temporaries(target).first;
     [
         ("vgpr", RegFile::Vgpr, 0..256),
         ("sgpr", RegFile::Sgpr, 0..Reg::FLAT_SCRATCH.first),

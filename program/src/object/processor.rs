@@ -52,8 +52,8 @@ pub(crate) fn flags(target: Target, target_id: &str) -> u32 {
         Some("+") => ON,
         _ => ANY,
     };
-    let has_ecc = target >= Target::Gfx906 && !target_id.starts_with("gfx9-generic");
+    let has_ecc = target.supports_sramecc() && !target_id.starts_with("gfx9-generic");
     u32::from(number)
-        | setting("xnack", target >= Target::Gfx900) << XNACK_SHIFT
+        | setting("xnack", target.supports_xnack()) << XNACK_SHIFT
         | setting("sramecc", has_ecc) << SRAMECC_SHIFT
 }

@@ -57,8 +57,8 @@ fn entry_registers(descriptor: &Descriptor, target: Target) -> Vec<EntryRegister
         .iter()
         .map(|&(field, value, dwords)| (value, enabled(field) * dwords))
         .chain([(preloaded, descriptor.get(field::PRELOAD_LENGTH))]);
-    // From gfx942 on, the hardware sets up FLAT_SCRATCH itself.
-    let wave_offset = enabled(field::PRIVATE_SEGMENT) * u32::from(target < Target::Gfx942);
+    let wave_offset =
+        enabled(field::PRIVATE_SEGMENT) * u32::from(!target.has_architected_flat_scratch());
     let system =
         (0..).zip(field::WORKGROUP_ID).map(|(axis, it)| (EntryValue::GroupId(axis), enabled(it)));
     let system = system.chain([
@@ -66,7 +66,7 @@ fn entry_registers(descriptor: &Descriptor, target: Target) -> Vec<EntryRegister
         (EntryValue::ScratchWaveOffset, wave_offset),
     ]);
     let item_ids = (0..=descriptor.get(field::WORKITEM_IDS).min(2) as u8).map(|axis| {
-        let (vgpr, shift) = if target >= Target::Gfx90a { (0, 10 * axis) } else { (axis, 0) };
+        let (vgpr, shift) = if target.has_packed_item_ids() { (0, 10 * axis) } else { (axis, 0) };
         EntryRegister { value: EntryValue::ItemId(axis), reg: Reg::vgpr(vgpr.into(), 1), shift }
     });
     let system = in_sgprs(descriptor.get(field::USER_SGPR_COUNT), system);
@@ -91,8 +91,8 @@ fn resources(
     metadata: Option<&KernelMetadata>,
     target: Target,
 ) -> Resources {
-    let unified = target >= Target::Gfx90a;
-    let allocated = (descriptor.get(field::VGPR_BLOCKS) + 1) * if unified { 8 } else { 4 };
+    let unified = target.has_unified_register_file();
+    let allocated = (descriptor.get(field::VGPR_BLOCKS) + 1) * target.vgpr_granule();
     let total = metadata.and_then(|it| it.vgprs).unwrap_or(allocated);
     let agprs =
         metadata.and_then(|it| it.agprs).unwrap_or_else(|| mentioned(function, RegFile::Agpr));

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
-use wavefold_emulator::cost::{Class, Limit, Occupancy, Profile, RESERVED_SGPRS, Resource};
+use wavefold_cost::{Class, Limit, Occupancy, Profile, RESERVED_SGPRS, Resource};
 use wavefold_isa::RegFile;
 
 use super::Version;

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use wavefold_emulator::cost::{Issue, RESERVED_SGPRS, sgpr_steps, vgpr_steps};
+use wavefold_cost::{Issue, RESERVED_SGPRS, sgpr_steps, vgpr_steps};
 use wavefold_isa::{Inst, RegFile};
 use wavefold_program::Place;
 

@@ -1,9 +1,7 @@
 //! A run of new instructions that takes the place of one.
 
 use smallvec::SmallVec;
-use wavefold_isa::{
-    Arg, Form, Inst, Opcode, Operand, Reg, RegClass, RegFile, Target, Traits, ValueType,
-};
+use wavefold_isa::{Arg, Form, Inst, Opcode, Operand, Reg, RegClass, RegFile, Traits, ValueType};
 
 use crate::editor::{Editor, InstId, Proposal};
 use crate::make;
@@ -116,9 +114,9 @@ impl<'e> Code<'e> {
 
     /// A sum or a difference whose carry is not needed.
     pub fn add(&mut self, subtracts: bool, sources: [Operand; 2]) -> Operand {
-        let opcodes = match self.editor.target() {
-            Target::Gfx803 => [Opcode::V_ADD_CO_U32, Opcode::V_SUB_CO_U32],
-            _ => [Opcode::V_ADD_U32, Opcode::V_SUB_U32],
+        let opcodes = match self.editor.target().has_add_no_carry() {
+            false => [Opcode::V_ADD_CO_U32, Opcode::V_SUB_CO_U32],
+            true => [Opcode::V_ADD_U32, Opcode::V_SUB_U32],
         };
         self.op(opcodes[usize::from(subtracts)], sources)
     }

@@ -1,8 +1,6 @@
 //! What the VALU does in place of each scalar instruction.
 
-use wavefold_isa::{
-    Condition, Format, Inst, Opcode as O, Operand, Reg, SpecialSource, Target, ValueType,
-};
+use wavefold_isa::{Condition, Format, Inst, Opcode as O, Operand, Reg, SpecialSource, ValueType};
 
 use super::code::{Code, number};
 
@@ -141,9 +139,11 @@ fn arithmetic(
 ) -> Option<(Operand, Scc)> {
     let carried = |results: &[Reg]| (results[0].into(), Scc::Mask(results[1]));
     let chosen = |condition| Scc::Compare(condition, ValueType::I32, [a, b]);
-    // The manuals differ on which of two equal sources a maximum takes.
-    let ties =
-        if code.editor.target() >= Target::Gfx942 { Condition::EQUAL } else { Condition::empty() };
+    let ties = if code.editor.target().scalar_max_takes_first_on_ties() {
+        Condition::EQUAL
+    } else {
+        Condition::empty()
+    };
     let (less, greater, signed) = (Condition::LESS, Condition::GREATER | ties, Condition::SIGNED);
     let mut shift_and_add = |count| {
         let shifted = code.op(O::V_LSHLREV_B32, [number(count), a]);

@@ -8,9 +8,9 @@ use wavefold_isa::{Reg, RegFile, Target};
 use wavefold_program::analysis::{Cfg, Dominators, Liveness, Loops, Pressure, PressureProfile};
 use wavefold_program::{Function, Resources};
 
-use super::issue::{Class, Issue};
-use super::occupancy::{Footprint, Occupancy};
-use super::parameters::{LOOP_PASSES, RESERVED_SGPRS};
+use crate::issue::{Class, Issue};
+use crate::occupancy::{Footprint, Occupancy};
+use crate::parameters::{LOOP_PASSES, RESERVED_SGPRS};
 
 /// The size and the needs of a function.
 #[derive(Clone, Debug)]

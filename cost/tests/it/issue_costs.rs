@@ -1,12 +1,12 @@
 //! The issue cost of every opcode, against `llvm-mca`'s tables.
 
-use wavefold_emulator::cost::{Class, Issue};
+use wavefold_cost::{Class, Issue};
 use wavefold_isa::{
     Accepts, Arg, Form, Format, Inst, Opcode, Operand, Reg, RegFile, Slot, SourceModifiers, Target,
     Traits,
 };
 
-use crate::cost::llvm;
+use crate::kernels::llvm;
 
 /// Where the model departs from LLVM: the opcode, and its slots here.
 const EXCEPTIONS: &[(Opcode, u32)] = &[

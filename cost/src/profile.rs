@@ -6,13 +6,13 @@ use serde::Serialize;
 use wavefold_isa::{Opcode, Target};
 use wavefold_program::{AddressSpace, Function, Program, ProgramKind};
 
-use super::issue::{Class, Issue};
-use super::occupancy::{Footprint, Occupancy, waves_in_group};
-use super::parameters::{JUMP, Parameters, SLOT};
-use super::schedule::{ComputeUnit, Event, WaveTrace, scale};
-use super::traffic::Traffic;
-use super::waits::{Flow, Numbering, Scoreboard, Wait};
-use crate::{
+use crate::issue::{Class, Issue};
+use crate::occupancy::{Footprint, Occupancy, waves_in_group};
+use crate::parameters::{JUMP, Parameters, SLOT};
+use crate::schedule::{ComputeUnit, Event, WaveTrace, scale};
+use crate::traffic::Traffic;
+use crate::waits::{Flow, Numbering, Scoreboard, Wait};
+use wavefold_emulator::{
     Access, Executable, Launch, LowerOptions, Observer, RunError, RunOptions, Site, Value, WaveView,
 };
 
@@ -71,8 +71,8 @@ impl Profile {
         launch: &mut Launch<'_>,
         options: &RunOptions<'_>,
     ) -> Result<Profile, RunError> {
-        let lowering =
-            LowerOptions { level: options.level, observable: true, ..Default::default() };
+        let mut lowering = LowerOptions::default();
+        (lowering.level, lowering.observable) = (options.level, true);
         let executable = Executable::new(program, kernel, lowering)?;
         let dynamic = launch.arguments.iter().filter_map(|argument| match argument {
             Value::Lds(bytes) => Some(*bytes),

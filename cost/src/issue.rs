@@ -8,7 +8,7 @@ use wavefold_isa::{
     ValueType,
 };
 
-use super::parameters::{JUMP, Parameters, SLOT};
+use crate::parameters::{JUMP, Parameters, SLOT};
 
 /// The part of the compute unit that an instruction goes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]

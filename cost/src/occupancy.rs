@@ -6,7 +6,7 @@ use serde::Serialize;
 use wavefold_isa::Target;
 use wavefold_program::{Kernel, Resources};
 
-use super::parameters::{BARRIERS, Parameters, SGPR_STEPS, SIMDS};
+use crate::parameters::{BARRIERS, Parameters, SGPR_STEPS, SIMDS};
 
 /// What a kernel takes from a compute unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,8 +52,7 @@ impl Footprint {
         let waves = self.waves(target);
         let with_vgprs =
             |vgprs| Footprint { registers: Resources { vgprs, ..self.registers }, ..*self };
-        let most =
-            largest_where(Parameters::of(target).vgprs, |n| with_vgprs(n).waves(target) >= waves);
+        let most = largest_where(target.vgprs_per_simd(), |n| with_vgprs(n).waves(target) >= waves);
         let spare_vgprs = (waves > 1).then(|| most.saturating_sub(self.registers.vgprs));
         Occupancy { waves, limits: self.limits(target, waves), spare_vgprs }
     }
@@ -78,7 +77,7 @@ impl Footprint {
                 limits.push(Limit::new(resource, Some(used - allowed)));
             }
         };
-        if Parameters::of(target).shared_register_file && agprs > 0 {
+        if target.has_unified_register_file() && agprs > 0 {
             let both = shared_registers(self.registers);
             consider(Resource::VgprsAndAgprs, both, &|alone, n| alone.registers.vgprs = n);
         } else {
@@ -91,26 +90,30 @@ impl Footprint {
     }
 
     /// The work-groups of the largest size that a compute unit holds at once; at least one.
-    pub(super) fn resident_groups(&self, target: Target) -> u32 {
+    pub(crate) fn resident_groups(&self, target: Target) -> u32 {
         let (unit, waves) = (Parameters::of(target), waves_in_group(target, self.group_sizes[1]));
         self.groups(unit, waves).min(self.waves_by_registers(unit) * SIMDS / waves).max(1)
     }
 
     /// The work-groups of `waves` waves that the wave slots, barriers and LDS have room for.
-    fn groups(&self, unit: &Parameters, waves: u32) -> u32 {
+    fn groups(&self, unit: Parameters, waves: u32) -> u32 {
         let barriers = if waves > 1 { BARRIERS } else { u32::MAX };
-        let granules = self.lds_bytes.div_ceil(unit.lds_granule);
-        let by_lds = (unit.lds_bytes / unit.lds_granule).checked_div(granules).unwrap_or(u32::MAX);
+        let granules = self.lds_bytes.div_ceil(unit.target.lds_granule());
+        let by_lds = (unit.target.lds_bytes() / unit.target.lds_granule())
+            .checked_div(granules)
+            .unwrap_or(u32::MAX);
         (unit.wave_slots * SIMDS / waves).min(barriers).min(by_lds)
     }
 
-    fn waves_by_registers(&self, unit: &Parameters) -> u32 {
+    fn waves_by_registers(&self, unit: Parameters) -> u32 {
         let Resources { sgprs, vgprs, agprs } = self.registers;
-        let vector = match unit.shared_register_file {
+        let vector = match unit.target.has_unified_register_file() {
             true => shared_registers(self.registers),
             false => vgprs.max(agprs),
         };
-        let by_vector = unit.vgprs / unit.vgpr_granule / vector.max(1).div_ceil(unit.vgpr_granule);
+        let by_vector = unit.target.vgprs_per_simd()
+            / unit.target.vgpr_granule()
+            / vector.max(1).div_ceil(unit.target.vgpr_granule());
         let by_scalar = SGPR_STEPS.iter().find(|&&(most, _)| sgprs <= most);
         by_vector.min(by_scalar.map_or(1, |&(_, waves)| waves)).min(unit.wave_slots)
     }
@@ -125,7 +128,7 @@ fn items(block: [u32; 3]) -> u32 {
     block.into_iter().fold(1, u32::saturating_mul)
 }
 
-pub(super) fn waves_in_group(target: Target, items: u32) -> u32 {
+pub(crate) fn waves_in_group(target: Target, items: u32) -> u32 {
     items.div_ceil(target.wave_size()).max(1)
 }
 
@@ -142,7 +145,13 @@ fn largest_where(most: u32, fits: impl Fn(u32) -> bool) -> u32 {
 /// The most VGPRs that allow each number of waves, as (VGPRs, waves), from the most waves down.
 pub fn vgpr_steps(target: Target) -> Vec<(u32, u32)> {
     let unit = Parameters::of(target);
-    let step = |waves| (unit.vgprs / waves / unit.vgpr_granule * unit.vgpr_granule, waves);
+    let step = |waves| {
+        (
+            unit.target.vgprs_per_simd() / waves / unit.target.vgpr_granule()
+                * unit.target.vgpr_granule(),
+            waves,
+        )
+    };
     (1..=unit.wave_slots).rev().map(step).collect()
 }
 

@@ -3,8 +3,8 @@
 use serde::Serialize;
 use wavefold_program::AddressSpace;
 
-use super::parameters::{LDS_BANK_BYTES, Parameters, VECTOR_BYTES_PER_CYCLE};
-use crate::{Access, AccessKind};
+use crate::parameters::{LDS_BANK_BYTES, Parameters, VECTOR_BYTES_PER_CYCLE};
+use wavefold_emulator::{Access, AccessKind};
 
 /// The bytes that active lanes moved to and from one kind of memory. An atomic counts as both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -38,12 +38,14 @@ pub struct Traffic {
 
 impl Traffic {
     /// Counts an access, and gives the cycles for which it holds its path.
-    pub(super) fn record(&mut self, access: &Access<'_>, unit: &Parameters) -> u32 {
+    pub(crate) fn record(&mut self, access: &Access<'_>, unit: Parameters) -> u32 {
+        let touched =
+            Touched { lanes: access.lanes, addresses: access.addresses, bytes: access.bytes };
         let moved = access.lanes.count_ones() * access.bytes;
         let (bytes, cycles) = match access.space {
             _ if access.scalar => (&mut self.scalar, 0),
             AddressSpace::Lds => {
-                let (cycles, fewest) = bank_cycles(access, unit.lds_banks);
+                let (cycles, fewest) = bank_cycles(&touched, access.kind, unit.target.lds_banks());
                 self.lds_cycles += u64::from(cycles);
                 self.lds_conflict_cycles += u64::from(cycles - fewest);
                 (&mut self.lds, cycles)
@@ -51,7 +53,7 @@ impl Traffic {
             // Scratch is interleaved by dword, so lanes at one offset lie side by side.
             AddressSpace::Private => (&mut self.scratch, moved.div_ceil(VECTOR_BYTES_PER_CYCLE)),
             _ => {
-                let lines = lines(access, unit.cache_line);
+                let lines = lines(&touched, unit.cache_line);
                 self.global_lines += u64::from(lines);
                 (&mut self.global, lines * unit.cache_line / VECTOR_BYTES_PER_CYCLE)
             }
@@ -66,10 +68,17 @@ impl Traffic {
     }
 }
 
+/// The bytes that each active lane touches.
+struct Touched<'a> {
+    lanes: u64,
+    addresses: &'a [u64; 64],
+    bytes: u32,
+}
+
 type Pieces = smallvec::SmallVec<[u64; 128]>;
 
 /// The pieces of `size` bytes that the active lanes among `lanes` touch, with repeats, sorted.
-fn pieces(access: &Access<'_>, lanes: std::ops::Range<usize>, size: u32) -> Pieces {
+fn pieces(access: &Touched<'_>, lanes: std::ops::Range<usize>, size: u32) -> Pieces {
     let (shift, mut pieces) = (size.trailing_zeros(), Pieces::new());
     for lane in lanes.filter(|lane| access.lanes >> lane & 1 != 0) {
         let first = access.addresses[lane];
@@ -80,7 +89,7 @@ fn pieces(access: &Access<'_>, lanes: std::ops::Range<usize>, size: u32) -> Piec
     pieces
 }
 
-fn lines(access: &Access<'_>, line: u32) -> u32 {
+fn lines(access: &Touched<'_>, line: u32) -> u32 {
     let mut lines = pieces(access, 0..64, line);
     lines.dedup();
     lines.len() as u32
@@ -90,13 +99,13 @@ fn lines(access: &Access<'_>, line: u32) -> u32 {
 ///
 /// Each cycle serves as many neighbouring lanes as fill the banks. Lanes that want different words
 /// of one bank take turns, and so do atomics on one word.
-fn bank_cycles(access: &Access<'_>, banks: u32) -> (u32, u32) {
+fn bank_cycles(access: &Touched<'_>, kind: AccessKind, banks: u32) -> (u32, u32) {
     let words = access.bytes.div_ceil(LDS_BANK_BYTES).next_power_of_two();
     let together = (banks / words).max(1) as usize;
     let (mut cycles, mut fewest) = (0, 0);
     for first in (0..64).step_by(together) {
         let mut words = pieces(access, first..first + together, LDS_BANK_BYTES);
-        if access.kind != AccessKind::Atomic {
+        if kind != AccessKind::Atomic {
             words.dedup();
         }
         let mut turns = [0; 64];
@@ -112,30 +121,18 @@ mod tests {
     use wavefold_isa::Target;
 
     use super::*;
-    use crate::{Site, WaveId};
 
-    fn traffic(
-        space: AddressSpace,
-        kind: AccessKind,
-        bytes: u32,
-        stride: u64,
-        target: Target,
-    ) -> Traffic {
-        let addresses = std::array::from_fn(|lane| 4096 + stride * lane as u64);
-        let (site, wave) = (Site { index: 0 }, WaveId::default());
-        let (scalar, lanes, addresses) = (false, u64::MAX, &addresses);
-        let access = Access { site, wave, epoch: 0, space, kind, scalar, bytes, lanes, addresses };
-        let mut traffic = Traffic::default();
-        traffic.record(&access, Parameters::of(target));
-        traffic
+    fn strided(stride: u64) -> [u64; 64] {
+        std::array::from_fn(|lane| 4096 + stride * lane as u64)
     }
 
     /// The manuals give the two ends: "as little as two cycles", and as many as 64.
     #[test]
     fn lanes_that_share_a_bank_take_turns() {
-        let cycles = |kind, bytes, stride, target| {
-            let traffic = traffic(AddressSpace::Lds, kind, bytes, stride, target);
-            (traffic.lds_cycles, traffic.lds_conflict_cycles)
+        let cycles = |kind, bytes, stride, target: Target| {
+            let touched = Touched { lanes: u64::MAX, addresses: &strided(stride), bytes };
+            let (cycles, fewest) = bank_cycles(&touched, kind, target.lds_banks());
+            (cycles, cycles - fewest)
         };
         let loads =
             [0, 4, 8, 128, 132].map(|stride| cycles(AccessKind::Load, 4, stride, Target::Gfx942));
@@ -148,7 +145,8 @@ mod tests {
     #[test]
     fn neighbouring_lanes_share_cache_lines() {
         let lines = |stride, target| {
-            traffic(AddressSpace::Global, AccessKind::Load, 4, stride, target).global_lines
+            let touched = Touched { lanes: u64::MAX, addresses: &strided(stride), bytes: 4 };
+            lines(&touched, Parameters::of(target).cache_line)
         };
         assert_eq!([0, 4, 64, 4096].map(|stride| lines(stride, Target::Gfx900)), [1, 4, 64, 64]);
         assert_eq!([0, 4, 64, 4096].map(|stride| lines(stride, Target::Gfx942)), [1, 2, 32, 64]);

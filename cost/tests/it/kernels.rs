@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 use std::io::Write as _;
 use std::process::Command;
 
-use wavefold_emulator::cost::{Class, Footprint, Issue, Profile, Statistics};
+use wavefold_cost::{Class, Footprint, Issue, Profile, Statistics};
 use wavefold_emulator::{Launch, RunOptions};
 use wavefold_isa::Target;
 use wavefold_program::{ReadOptions, mir};
@@ -30,7 +30,7 @@ fn greedy_kernels(target: Target) -> String {
     let sizes = [64, 128, 192, 320, 576, 1024];
     let lds =
         [0, 1, 2, 5, 12, 25].into_iter().flat_map(|n| sizes.map(|size| (4, 0, 8, n * 2560, size)));
-    let agprs = agprs.into_iter().filter(|_| target >= Target::Gfx908);
+    let agprs = agprs.into_iter().filter(|_| target.has_agprs());
     let mut module = String::new();
     for (n, (v, a, s, lds, size)) in
         vgprs.into_iter().chain(sgprs).chain(agprs).chain(lds).enumerate()

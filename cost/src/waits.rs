@@ -5,14 +5,13 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use wavefold_isa::{Arg, Inst, Opcode, Operand, Reg, Target};
+use wavefold_isa::{Arg, Counter, Inst, Opcode, Operand, Reg, Target, Waitcnt};
 
-use super::issue::{Class, Issue};
-use super::parameters::{LGKMCNT, Parameters};
+use crate::issue::{Class, Issue};
 
 /// How many operations of each kind may still be in flight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Wait {
+pub(crate) struct Wait {
     /// `vmcnt`.
     pub vector_memory: u8,
     /// `lgkmcnt`: LDS and scalar memory.
@@ -28,10 +27,11 @@ impl Wait {
         let opcode = inst.opcode.info().stands_for.unwrap_or(inst.opcode);
         match (opcode, inst.srcs.first().map(|arg| arg.operand)) {
             (Opcode::ATOMIC_FENCE, _) => Wait::ALL,
-            (Opcode::S_WAITCNT, Some(Operand::Number(bits))) => Wait {
-                vector_memory: (bits & 15 | bits >> 10 & 48) as u8 & Parameters::of(target).vmcnt,
-                other_memory: (bits >> 8) as u8 & LGKMCNT,
-            },
+            (Opcode::S_WAITCNT, Some(Operand::Number(bits))) => {
+                let wait = Waitcnt::decode(bits as u16, target);
+                let count = |counter| wait.count(counter).unwrap_or(u8::MAX);
+                Wait { vector_memory: count(Counter::Vm), other_memory: count(Counter::Lgkm) }
+            }
             _ => Wait::NONE,
         }
     }
@@ -47,7 +47,7 @@ impl Wait {
 
 /// The registers that an instruction reads and writes, numbered densely.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Flow {
+pub(crate) struct Flow {
     reads: SmallVec<[u32; 4]>,
     writes: SmallVec<[u32; 2]>,
     /// A copy that costs nothing hands a value on without waiting for it.
@@ -56,7 +56,7 @@ pub(super) struct Flow {
 
 /// Numbers registers: a virtual one as a whole, physical ones one by one.
 #[derive(Default)]
-pub(super) struct Numbering(FxHashMap<Reg, u32>);
+pub(crate) struct Numbering(FxHashMap<Reg, u32>);
 
 impl Numbering {
     pub fn flow(&mut self, inst: &Inst, issue: &Issue) -> Flow {
@@ -83,7 +83,7 @@ impl Numbering {
 
 /// For one wave, the last operation of each kind that each register depends on, counted from 1.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Scoreboard {
+pub(crate) struct Scoreboard {
     issued: [u64; 2],
     awaited: Vec<[u64; 2]>,
 }

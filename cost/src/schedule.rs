@@ -6,15 +6,15 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-use super::issue::Class;
-use super::parameters::{
-    LDS_LATENCY, LGKMCNT, Parameters, SCALAR_LATENCY, SIMDS, SLOT, VECTOR_LATENCY,
-};
-use super::waits::Wait;
+use wavefold_isa::Counter;
+
+use crate::issue::Class;
+use crate::parameters::{LDS_LATENCY, Parameters, SCALAR_LATENCY, SIMDS, SLOT, VECTOR_LATENCY};
+use crate::waits::Wait;
 
 /// One executed instruction.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Event {
+pub(crate) struct Event {
     pub site: u32,
     pub class: Class,
     pub is_barrier: bool,
@@ -26,7 +26,7 @@ pub(super) struct Event {
 
 /// The instructions of one wave: all of them, or the first of a long run.
 #[derive(Clone, Debug, Default)]
-pub(super) struct WaveTrace {
+pub(crate) struct WaveTrace {
     pub events: Vec<Event>,
     /// How many it ran in all.
     pub length: u64,
@@ -61,8 +61,8 @@ struct Group {
     waiting: Vec<(usize, u64)>,
 }
 
-pub(super) struct ComputeUnit {
-    parameters: &'static Parameters,
+pub(crate) struct ComputeUnit {
+    parameters: Parameters,
     simds: [Simd; SIMDS as usize],
     /// The times from which the shared paths are free.
     vector_memory: u64,
@@ -82,14 +82,14 @@ pub(super) struct ComputeUnit {
 }
 
 /// What the schedule came to.
-pub(super) struct Timing {
+pub(crate) struct Timing {
     pub cycles: u64,
     pub scheduled_share: f64,
     pub sites: Vec<SiteTiming>,
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct SiteTiming {
+pub(crate) struct SiteTiming {
     /// How often the instruction was scheduled.
     pub issues: u64,
     /// The cycles that waves spent issuing it or waiting at it.
@@ -97,7 +97,7 @@ pub(super) struct SiteTiming {
 }
 
 impl ComputeUnit {
-    pub fn new(parameters: &'static Parameters, resident_groups: u32, sites: usize) -> ComputeUnit {
+    pub fn new(parameters: Parameters, resident_groups: u32, sites: usize) -> ComputeUnit {
         ComputeUnit {
             parameters,
             simds: Default::default(),
@@ -169,9 +169,12 @@ impl ComputeUnit {
 
     /// A memory instruction waits while its counter is full.
     fn room_for(&self, class: Class) -> Wait {
+        let room = |counter: Counter| counter.most(self.parameters.target) - 1;
         match class {
-            Class::VectorMemory => Wait { vector_memory: self.parameters.vmcnt - 1, ..Wait::NONE },
-            Class::ScalarMemory | Class::Lds => Wait { other_memory: LGKMCNT - 1, ..Wait::NONE },
+            Class::VectorMemory => Wait { vector_memory: room(Counter::Vm), ..Wait::NONE },
+            Class::ScalarMemory | Class::Lds => {
+                Wait { other_memory: room(Counter::Lgkm), ..Wait::NONE }
+            }
             _ => Wait::NONE,
         }
     }
@@ -252,7 +255,7 @@ fn complete(in_flight: &mut VecDeque<u64>, left: u8) -> u64 {
 }
 
 /// `amount * whole / part`, or zero if there is no part.
-pub(super) fn scale(amount: u64, whole: u64, part: u64) -> u64 {
+pub(crate) fn scale(amount: u64, whole: u64, part: u64) -> u64 {
     (u128::from(amount) * u128::from(whole)).checked_div(part.into()).unwrap_or(0) as u64
 }
 

@@ -1,0 +1,4 @@
+//! The cost model through its public interface.
+
+mod issue_costs;
+mod kernels;

@@ -1,0 +1,109 @@
+//! What sets the targets apart, by name. Code outside this crate asks these, never a target's age.
+
+use crate::Target::{self, Gfx90a, Gfx803, Gfx900, Gfx906, Gfx908, Gfx942, Gfx950};
+
+/// A method for each feature, from the targets that have it. `..` leaves an end open.
+macro_rules! features {
+    ($($(#[$doc:meta])* $name:ident: $targets:expr;)*) => {
+        impl Target {$(
+            $(#[$doc])*
+            pub fn $name(self) -> bool {
+                ($targets).contains(&self)
+            }
+        )*}
+    };
+}
+
+features! {
+    // Registers
+    /// It has accumulation registers.
+    has_agprs: Gfx908..;
+    /// VGPRs and AGPRs come out of one file, and the AGPRs start at the kernel's `accum_offset`.
+    has_unified_register_file: Gfx90a..;
+    /// A tuple of VGPRs or AGPRs must start at an even register.
+    aligns_vector_tuples: Gfx90a..;
+    /// Loads and stores can name AGPRs.
+    has_agpr_memory_operands: Gfx90a..;
+
+    // A kernel's start
+    /// The three work-item ids arrive in `v0`, ten bits each.
+    has_packed_item_ids: Gfx90a..;
+    /// The hardware sets up FLAT_SCRATCH, and the stack is reached with `scratch_` instructions.
+    has_architected_flat_scratch: Gfx942..;
+
+    // Memory
+    /// It can replay an access after a page fault.
+    supports_xnack: Gfx900..;
+    /// Its memories can have error correction.
+    supports_sramecc: Gfx906..;
+    /// M0 holds the limit of LDS accesses.
+    limits_lds_by_m0: ..=Gfx803;
+    /// `vmcnt` has six bits rather than four.
+    has_wide_vmcnt: Gfx900..;
+
+    // Instructions
+    /// It has `v_add_u32` and `v_sub_u32` without a carry.
+    has_add_no_carry: Gfx900..;
+    /// SDWA can read SGPRs and constants.
+    has_sdwa_scalar: Gfx900..;
+    /// DPP has `row_newbcast`.
+    has_row_newbcast: Gfx90a..;
+    /// Every 16-bit result clears the high half of its register.
+    always_zeroes_high_halves: ..=Gfx803;
+    /// Of two equal sources `s_max` takes the first, and so sets SCC.
+    scalar_max_takes_first_on_ties: Gfx942..;
+
+    // Floats
+    /// Minima, maxima and medians flush denormals as the mode says. Otherwise they pass them through.
+    has_min_max_denormal_modes: Gfx900..;
+    /// `v_sin` and `v_cos` take only 256 turns either way.
+    has_trig_reduced_range: ..=Gfx803;
+    /// Dot products and MFMA flush 16-bit denormals in every mode.
+    flushes_half_products: [Gfx90a];
+    /// Its 8-bit floats are OCP's formats rather than the FNUZ ones.
+    has_ocp_fp8: Gfx950..;
+    /// The BLGP field of an f64 MFMA negates its sources.
+    has_mfma_f64_negation: Gfx942..;
+    /// Overflow in an MFMA can saturate, as the mode says.
+    has_mfma_saturation: Gfx942..;
+}
+
+impl Target {
+    /// The SIMDs of a compute unit.
+    pub const SIMDS: u32 = 4;
+
+    /// The number of lanes in a wave.
+    pub fn wave_size(self) -> u32 {
+        64
+    }
+
+    /// The LDS of a compute unit, all of which one work-group may have.
+    pub fn lds_bytes(self) -> u32 {
+        if self >= Gfx950 { 160 << 10 } else { 64 << 10 }
+    }
+
+    /// LDS is handed out in multiples of this many bytes.
+    pub fn lds_granule(self) -> u32 {
+        if self >= Gfx950 { 1280 } else { 512 }
+    }
+
+    /// The banks of LDS.
+    pub fn lds_banks(self) -> u32 {
+        if self >= Gfx950 { 64 } else { 32 }
+    }
+
+    /// The bits of M0 that give the LDS address of a load straight to LDS.
+    pub fn lds_base_mask(self) -> u32 {
+        self.lds_bytes().next_power_of_two() - 4
+    }
+
+    /// The VGPRs of a SIMD, for each lane. In a unified file this counts the AGPRs too.
+    pub fn vgprs_per_simd(self) -> u32 {
+        if self.has_unified_register_file() { 512 } else { 256 }
+    }
+
+    /// VGPRs are handed out in multiples of this.
+    pub fn vgpr_granule(self) -> u32 {
+        if self.has_unified_register_file() { 8 } else { 4 }
+    }
+}
