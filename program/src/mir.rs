@@ -16,6 +16,7 @@
 //!
 //! [`Opcode::OPAQUE`]: wavefold_isa::Opcode::OPAQUE
 
+mod alias;
 mod body;
 mod document;
 mod header;
@@ -24,6 +25,7 @@ mod instruction;
 mod ir;
 mod keywords;
 mod line;
+mod memory_operand;
 mod module;
 mod pasted;
 mod print;
@@ -37,10 +39,15 @@ mod write;
 use rustc_hash::FxHashSet;
 use wavefold_isa::Target;
 
+pub use self::alias::AliasAnalysis;
 use self::document::{Document, Section, dedent, indentation};
 use self::header::Header;
 pub use self::instruction::broken_rule;
 use self::ir::Module;
+pub use self::ir::{
+    Extension, IntegerRange, IrFunction, IrModule, IrParameter, MemoryEffects, MetadataId,
+};
+pub use self::memory_operand::{AtomicOrdering, MemoryOperand, PointerInfo};
 pub use self::module::processor_of_triple;
 pub use self::print::instruction_text;
 pub use self::renaming::Renaming;
@@ -102,7 +109,8 @@ fn read_yaml(text: &str, target: Option<Target>) -> Result<Program, ReadError> {
         }
         program.functions.push(function);
     }
-    program.source = FileSource { comments, module: module_text.as_deref().map(Into::into) };
+    program.source.comments = comments;
+    program.source.module = module_text.as_deref().map(Into::into);
     Ok(program)
 }
 

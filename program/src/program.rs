@@ -3,7 +3,7 @@
 use wavefold_isa::{Inst, Target};
 
 use crate::Function;
-use crate::mir::FileSource;
+use crate::mir::{FileSource, IrModule};
 
 /// What a program was read from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +50,11 @@ impl Program {
             ProgramKind::Mir => crate::mir::instruction_text(function, inst, self.target),
             _ => inst.display(self.target).to_string(),
         }
+    }
+
+    /// The IR module of a MIR file. It is empty if there is none.
+    pub fn ir(&self) -> &IrModule {
+        self.source.ir.get_or_init(|| IrModule::parse(self.source.module.as_deref().unwrap_or("")))
     }
 
     /// The function of this name.

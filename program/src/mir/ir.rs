@@ -4,7 +4,10 @@
 //! Function bodies are skipped, and so is any entity that cannot be read: llc is the judge of
 //! whether IR is valid.
 
+mod attributes;
 mod constant;
+mod metadata;
+mod objects;
 mod tokens;
 mod types;
 
@@ -12,8 +15,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+pub use self::attributes::{Extension, IrFunction, IrModule, IrParameter, MemoryEffects};
 pub(super) use self::constant::Initializer;
-use self::tokens::{Cursor, Token, unescape};
+pub use self::metadata::{IntegerRange, MetadataId};
+pub(super) use self::metadata::{Metadata, Nodes};
+pub(super) use self::objects::Base;
+use self::tokens::unescape;
+pub(super) use self::tokens::{Cursor, Token, entities};
 use self::types::Types;
 pub(super) use self::types::{Float, Shape, Type};
 

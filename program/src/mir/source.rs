@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use wavefold_isa::{BlockId, Reg, VirtualId};
 
+use super::ir::IrModule;
 use crate::Function;
 use crate::analysis::Cfg;
 
@@ -17,6 +18,8 @@ pub(crate) struct FileSource {
     pub comments: String,
     /// The lines of the IR module, indented.
     pub module: Option<Arc<str>>,
+    /// What the module promises, read when it is first asked for.
+    pub ir: Arc<OnceLock<IrModule>>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -3,6 +3,7 @@
 mod analysis;
 mod containers;
 mod damage;
+mod memory_operands;
 mod mir_llvm;
 mod mir_module;
 mod mir_reading;

@@ -2,7 +2,7 @@
 
 /// One token. Text borrows from the module, with quotes removed and escapes left as they are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Token<'a> {
+pub(in crate::mir) enum Token<'a> {
     /// A keyword, a type name or a number.
     Word(&'a str),
     /// `"text"`.
@@ -13,7 +13,7 @@ pub(super) enum Token<'a> {
 }
 
 /// Splits a module into its top-level entities: one list of tokens for each definition.
-pub(super) fn entities(text: &str) -> Vec<Vec<Token<'_>>> {
+pub(in crate::mir) fn entities(text: &str) -> Vec<Vec<Token<'_>>> {
     let mut entities: Vec<Vec<Token<'_>>> = Vec::new();
     let mut lexer = Lexer { rest: text, at_line_start: true };
     let mut depth = 0_usize;
@@ -143,7 +143,7 @@ pub(super) fn unescape(text: &str) -> Vec<u8> {
 
 /// A position in the tokens of one entity.
 #[derive(Clone, Copy)]
-pub(super) struct Cursor<'t, 'a>(pub &'t [Token<'a>]);
+pub(in crate::mir) struct Cursor<'t, 'a>(pub &'t [Token<'a>]);
 
 impl<'t, 'a> Cursor<'t, 'a> {
     pub fn peek(&self) -> Option<Token<'a>> {
