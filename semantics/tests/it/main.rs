@@ -1,0 +1,4 @@
+//! Tests of the meanings. The emulator's tests hold them against other sources.
+
+mod domains;
+mod samples;
