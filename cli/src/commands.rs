@@ -29,7 +29,8 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn execute(self, common: &Common) -> Outcome {
+    /// `syntax` describes the whole command line.
+    pub fn execute(self, common: &Common, syntax: clap::Command) -> Outcome {
         match self {
             Command::Check(command) => command.execute(common),
             Command::Opt(command) => command.execute(common),
@@ -40,7 +41,7 @@ impl Command {
             Command::Demo(command) => command.execute(common),
             Command::Fuzz(command) => command.execute(common),
             Command::Reduce(command) => command.execute(common),
-            Command::Completions(command) => command.execute(),
+            Command::Completions(command) => command.execute(common, syntax),
         }
     }
 }

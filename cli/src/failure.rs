@@ -9,7 +9,8 @@ use wavefold_checker::Verdict;
 use wavefold_emulator::{Cause, RunError};
 use wavefold_program::{ChoiceError, ReadError, SyntaxError};
 
-use crate::input::display_name;
+use crate::paths::display_name;
+use crate::terminal::{escaped, masked};
 
 /// What a command returns.
 pub type Outcome = Result<Status, Failure>;
@@ -88,14 +89,14 @@ impl Failure {
     /// Shows it on standard error.
     pub fn print(&self) {
         let group = match &self.place {
-            None => Group::with_title(Level::ERROR.secondary_title(&self.message)),
+            None => Group::with_title(Level::ERROR.secondary_title(escaped(&self.message))),
             Some((name, error)) => {
-                let snippet = Snippet::source(&error.source_line)
-                    .path(name)
+                let snippet = Snippet::source(masked(&error.source_line))
+                    .path(escaped(name))
                     .line_start(error.line as usize)
                     .annotation(AnnotationKind::Primary.span(error.span.clone()));
-                let help = error.help.iter().map(|help| Level::HELP.message(help));
-                Level::ERROR.primary_title(&error.message).element(snippet).elements(help)
+                let help = error.help.iter().map(|help| Level::HELP.message(escaped(help)));
+                Level::ERROR.primary_title(escaped(&error.message)).element(snippet).elements(help)
             }
         };
         show(group);
@@ -104,7 +105,7 @@ impl Failure {
 
 /// Shows a warning on standard error.
 pub fn warn(message: &str) {
-    show(Group::with_title(Level::WARNING.primary_title(message)));
+    show(Group::with_title(Level::WARNING.primary_title(escaped(message))));
 }
 
 fn show(group: Group) {

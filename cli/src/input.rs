@@ -6,20 +6,12 @@ use std::path::Path;
 use wavefold_program::{Program, ReadError, ReadOptions};
 
 use crate::failure::Failure;
-
-pub fn is_standard_stream(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
-/// What messages call the file.
-pub fn display_name(path: &Path) -> String {
-    if is_standard_stream(path) { "<stdin>".into() } else { path.display().to_string() }
-}
+use crate::paths::{display_name, is_dash};
 
 /// The whole file, unless it is over the size limit.
 pub fn bytes(path: &Path) -> Result<Vec<u8>, Failure> {
     let read = || -> Result<_, ReadError> {
-        if is_standard_stream(path) {
+        if is_dash(path) {
             return wavefold_program::read_bytes(std::io::stdin().lock(), None);
         }
         let file = File::open(path)?;
@@ -35,7 +27,7 @@ pub fn program(path: &Path, options: &ReadOptions) -> Result<Program, Failure> {
 
 /// Two programs for one GPU. If only one of them names it, that goes for both.
 pub fn pair(paths: [&Path; 2], options: &ReadOptions) -> Result<[Program; 2], Failure> {
-    if paths.into_iter().all(is_standard_stream) {
+    if paths.into_iter().all(is_dash) {
         return Err(Failure::new("only one of the two inputs can be `-`, standard input"));
     }
     let files = [bytes(paths[0])?, bytes(paths[1])?];

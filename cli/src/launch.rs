@@ -55,6 +55,15 @@ enum Loaded {
 }
 
 impl LaunchOptions {
+    /// The files that the arguments are read from.
+    pub fn files(&self) -> impl Iterator<Item = &std::path::Path> {
+        let fields = self.arguments.iter().flat_map(|spec| match spec {
+            Spec::Struct(fields) => &fields[..],
+            _ => std::slice::from_ref(spec),
+        });
+        fields.filter_map(|spec| if let Spec::File(path) = spec { Some(&**path) } else { None })
+    }
+
     /// The kernel, if these options name one or describe a launch.
     pub fn chosen_kernel<'p>(&self, program: &'p Program) -> Result<Option<&'p Function>, Failure> {
         let wanted = self.kernel.is_some() || self.grid.is_some();

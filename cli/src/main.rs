@@ -1,16 +1,22 @@
 //! The `wavefold` command: arguments in, reports out.
 
+mod allocator;
 mod commands;
 mod failure;
 mod input;
 mod launch;
 mod options;
 mod output;
+mod paths;
 mod progress;
+mod signals;
+mod terminal;
+mod words;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
 
 /// Runs AMD GCN and CDNA machine code on a CPU, folds operands in it, and tells whether two
 /// versions of a function behave the same.
@@ -33,8 +39,20 @@ Example:
   wavefold demo";
 
 fn main() -> ExitCode {
-    let Cli { command, common } = Cli::parse();
-    let outcome = common.start_threads().and_then(|()| command.execute(&common));
+    signals::install();
+    let mut syntax = Cli::command();
+    let mut given = std::env::args_os();
+    let program = given.next().unwrap_or_else(|| "wavefold".into());
+    let words = [vec![program], words::as_meant(given, &syntax)].concat();
+    if let Some(option) = words::repeated(&words, &["--mcpu", "--threads"]) {
+        syntax.error(ErrorKind::ArgumentConflict, format!("{option} is given twice")).exit();
+    }
+    let Cli { command, mut common } = Cli::parse_from(&words);
+    common.command_line = words;
+    if common.json {
+        allocator::report_as_json();
+    }
+    let outcome = common.start_threads().and_then(|()| command.execute(&common, syntax));
     let status = outcome.unwrap_or_else(|failure| {
         failure.print();
         if common.json {

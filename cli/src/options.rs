@@ -1,5 +1,6 @@
 //! The options that every command takes.
 
+use std::ffi::OsString;
 use std::num::NonZeroU16;
 
 use wavefold_isa::Target;
@@ -13,7 +14,8 @@ const MAX_THREADS: u16 = 1024;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Common options", next_display_order = 900)]
 pub struct Common {
-    /// The GPU, where the input does not say: gfx803, gfx900, gfx906, gfx908, gfx90a, gfx942 or gfx950
+    /// The GPU, where the input does not say: gfx803, gfx900, gfx906, gfx908, gfx90a, gfx942 or gfx950,
+    /// or a product such as MI300X
     #[arg(long, global = true, value_name = "GPU", value_parser = target)]
     pub mcpu: Option<Target>,
     /// Print one JSON object instead of a report
@@ -22,6 +24,9 @@ pub struct Common {
     /// Use this many threads [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = threads)]
     threads: Option<NonZeroU16>,
+    /// The program and its arguments, for a line that repeats the command.
+    #[arg(skip)]
+    pub command_line: Vec<OsString>,
 }
 
 impl Common {
@@ -39,7 +44,27 @@ impl Common {
     }
 }
 
+/// LLVM's name for a GPU that is named in capitals or by its product, from AMDGPUUsage's table of
+/// processors and ROCm's list of hardware. Any features, as in `MI210:xnack-`, are kept.
+fn processor_name(typed: &str) -> String {
+    let typed = typed.trim().to_ascii_lowercase();
+    let (name, features) = typed.split_at(typed.find(':').unwrap_or(typed.len()));
+    let name = name.trim_start_matches("amd").trim_start().trim_start_matches("instinct");
+    let processor = match name.replace([' ', '-', '_'], "").as_str() {
+        "mi6" | "mi8" => "gfx803",
+        "mi25" | "vega10" => "gfx900",
+        "mi50" | "mi60" | "vega20" => "gfx906",
+        "mi100" | "cdna1" => "gfx908",
+        "mi200" | "mi210" | "mi250" | "mi250x" | "cdna2" => "gfx90a",
+        "mi300" | "mi300a" | "mi300x" | "mi308x" | "mi325" | "mi325x" | "cdna3" => "gfx942",
+        "mi350" | "mi350x" | "mi355" | "mi355x" | "cdna4" => "gfx950",
+        _ => return typed,
+    };
+    format!("{processor}{features}")
+}
+
 fn target(name: &str) -> Result<Target, String> {
+    let name = &processor_name(name);
     Target::from_name(name).ok_or_else(|| {
         let names: Vec<_> = Target::ALL.iter().map(|target| target.name()).collect();
         let family = if name.starts_with("gfx1") { "RDNA is not modelled; " } else { "" };

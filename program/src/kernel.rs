@@ -16,6 +16,7 @@ pub enum ScalarType {
     I64,
     U64,
     F16,
+    BF16,
     F32,
     F64,
 }
@@ -23,28 +24,37 @@ pub enum ScalarType {
 impl ScalarType {
     /// The scalar type in an OpenCL type name such as `uint` or `float4*`.
     pub(crate) fn from_opencl(name: &str) -> Option<ScalarType> {
-        let element = name.split([' ', '*']).next()?;
+        let element = name.split([' ', '*']).next().filter(|_| name.matches('*').count() < 2)?;
+        let element = element.strip_prefix("atomic_").unwrap_or(element);
         Some(match element.trim_end_matches(|c: char| c.is_ascii_digit()) {
-            "char" => ScalarType::I8,
-            "uchar" => ScalarType::U8,
-            "short" => ScalarType::I16,
-            "ushort" => ScalarType::U16,
-            "int" => ScalarType::I32,
-            "uint" => ScalarType::U32,
-            "long" => ScalarType::I64,
-            "ulong" => ScalarType::U64,
+            "char" | "int8_t" => ScalarType::I8,
+            "uchar" | "uint8_t" => ScalarType::U8,
+            "short" | "int16_t" => ScalarType::I16,
+            "ushort" | "uint16_t" => ScalarType::U16,
+            "int" | "int32_t" => ScalarType::I32,
+            "uint" | "uint32_t" => ScalarType::U32,
+            "long" | "int64_t" => ScalarType::I64,
+            "ulong" | "uint64_t" => ScalarType::U64,
             "half" => ScalarType::F16,
+            "__bf16" => ScalarType::BF16,
             "float" => ScalarType::F32,
             "double" => ScalarType::F64,
             _ => return None,
         })
     }
 
+    /// The length of an OpenCL vector type such as `float3`.
+    pub(crate) fn opencl_vector_length(name: &str) -> Option<u32> {
+        ScalarType::from_opencl(name)?;
+        let length = name.trim_end_matches(')').rsplit(|c: char| !c.is_ascii_digit()).next();
+        length?.parse().ok()
+    }
+
     /// Its size in bytes.
     pub fn size(self) -> usize {
         match self {
             ScalarType::I8 | ScalarType::U8 => 1,
-            ScalarType::I16 | ScalarType::U16 | ScalarType::F16 => 2,
+            ScalarType::I16 | ScalarType::U16 | ScalarType::F16 | ScalarType::BF16 => 2,
             ScalarType::I32 | ScalarType::U32 | ScalarType::F32 => 4,
             ScalarType::I64 | ScalarType::U64 | ScalarType::F64 => 8,
         }
@@ -106,6 +116,8 @@ pub struct Argument {
     pub kind: ArgumentKind,
     /// The type of the value or of the buffer's elements, where the input says.
     pub element: Option<ScalarType>,
+    /// The elements of a vector that is passed by value. One of three has the size of four.
+    pub vector_length: Option<u32>,
 }
 
 /// The registers that machine code was given.

@@ -4,6 +4,7 @@ pub mod analysis;
 mod assembly;
 mod choose;
 mod content;
+mod demangle;
 mod error;
 mod function;
 mod kernel;
@@ -16,6 +17,7 @@ mod read;
 
 pub use assembly::{Assembled, assemble};
 pub use choose::ChoiceError;
+pub use demangle::SourceName;
 pub use error::{ReadError, SyntaxError};
 pub use function::{Block, Frame, Function, Place, Relocation, StackObject, SymbolRef};
 pub use kernel::{

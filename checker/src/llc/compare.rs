@@ -1,5 +1,6 @@
 //! Carrying out one file's jobs: getting MIR from llc, and checking it step by step.
 
+use std::io::BufReader;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -172,7 +173,7 @@ impl<'a> Comparer<'a> {
         let listing = ["-print-after-all".to_owned()];
         let log = self.llc.run(self.text, &[&job.arguments[..], &listing].concat());
         let log = log.map_err(|error| Stop::Llc { error, command: self.command(job, &[]) })?.log;
-        let stages = pipeline::stages(&log);
+        let stages = pipeline::stages(BufReader::new(log));
         let spans = spans(&job.work, &stages)?;
         let mut wanted: Vec<usize> = spans.iter().flat_map(|&(from, to, _)| [from, to]).collect();
         wanted.dedup();

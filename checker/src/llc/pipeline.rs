@@ -1,6 +1,7 @@
 //! The machine passes that llc runs on a file, read from the log of `-print-after-all`.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::BufRead;
 
 use rustc_hash::FxHashMap;
 
@@ -33,13 +34,14 @@ impl Stage {
 }
 
 /// The stages in order, from the one that selects instructions.
-pub(super) fn stages(log: &str) -> Vec<Stage> {
+pub(super) fn stages(log: impl BufRead) -> Vec<Stage> {
     let mut stages: Vec<Stage> = Vec::new();
     let mut first_selected = 0;
     // For each function, how many stages it has been through, and its code after the last.
-    let mut progress: FxHashMap<&str, (usize, u64)> = FxHashMap::default();
-    for (pass, function, code) in log.split("# *** IR Dump After ").skip(1).filter_map(dump) {
-        let (position, previous) = progress.entry(function).or_default();
+    let mut progress: FxHashMap<String, (usize, u64)> = FxHashMap::default();
+    for text in dumps(log) {
+        let Some((pass, function, code)) = dump(&text) else { continue };
+        let (position, previous) = progress.entry(function.to_owned()).or_default();
         if *position == stages.len() {
             let instance = stages.iter().filter(|stage| stage.pass == pass).count() as u32;
             stages.push(Stage { pass: pass.to_owned(), instance, changes: false });
@@ -52,6 +54,22 @@ pub(super) fn stages(log: &str) -> Vec<Stage> {
         }
     }
     stages.split_off(first_selected)
+}
+
+/// The dumps of machine code, one at a time: together they can be larger than memory.
+fn dumps(log: impl BufRead) -> impl Iterator<Item = String> {
+    let mut lines = log.split(b'\n').map_while(Result::ok);
+    std::iter::from_fn(move || {
+        let mut text = lines.find(|line| line.starts_with(b"# *** IR Dump After "))?;
+        for line in lines.by_ref() {
+            text.push(b'\n');
+            text.extend(&line);
+            if line.starts_with(b"# End machine code") {
+                break;
+            }
+        }
+        Some(String::from_utf8_lossy(&text).into_owned())
+    })
 }
 
 /// The pass, the function and its code.
@@ -94,8 +112,10 @@ mod tests {
             dump("fold", "g", "S_NOP 1"),
             dump("fold", "g", "S_NOP 2"),
         ];
-        let found: Vec<_> =
-            stages(&log.concat()).iter().map(|stage| (stage.stop_after(), stage.changes)).collect();
+        let found: Vec<_> = stages(log.concat().as_bytes())
+            .iter()
+            .map(|stage| (stage.stop_after(), stage.changes))
+            .collect();
         let wanted =
             [("-stop-after=isel", true), ("-stop-after=fold", false), ("-stop-after=fold,1", true)];
         assert_eq!(found, wanted.map(|(option, changes)| (option.to_owned(), changes)));

@@ -171,9 +171,9 @@ impl Problem {
         command: String,
     ) -> Result<Problem, LlcError> {
         let kind = match error {
-            LlcError::Unavailable { .. } => return Err(error),
+            LlcError::Unavailable { .. } | LlcError::Broken { .. } => return Err(error),
             LlcError::Refused { .. } => ProblemKind::Refused,
-            LlcError::Crashed { .. } => ProblemKind::Crashed,
+            LlcError::Crashed { .. } | LlcError::NoCode { .. } => ProblemKind::Crashed,
             LlcError::TimedOut(_) => ProblemKind::TimedOut,
         };
         let message = error.to_string().replace("<stdin>", &file.display().to_string());

@@ -27,13 +27,14 @@ pub struct Asm {
 
 impl Asm {
     pub fn execute(self, common: &Common) -> Outcome {
-        if input::is_standard_stream(&self.output)
+        if output::is_standard_output(&self.output)
             && (common.json || std::io::stdout().is_terminal())
         {
             return Err(Failure::new(
                 "machine code cannot go to a terminal or among JSON; give -o a file",
             ));
         }
+        output::require_writable(&self.output, [&*self.input])?;
         let unreadable = |error| Failure::reading(&self.input, error);
         let source = input::bytes(&self.input)?;
         let assembled = wavefold_program::assemble(&source, common.mcpu).map_err(unreadable)?;

@@ -77,11 +77,7 @@ impl Check {
         if common.json {
             output::json(&report)?;
         } else {
-            output::print(format_args!(
-                "{}\n{}",
-                output::with_verdicts_coloured(&report),
-                replay(&report)
-            ))?;
+            output::print(format_args!("{report}\n{}", replay(&report, common)))?;
         }
         Ok(report.verdict.into())
     }
@@ -105,9 +101,10 @@ impl Check {
 }
 
 /// For each counterexample, this very command narrowed to its function and seed.
-fn replay(report: &Report) -> String {
+fn replay(report: &Report, common: &Common) -> String {
     let mut words = vec!["wavefold".to_owned()];
-    let mut given = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let mut given =
+        common.command_line.iter().skip(1).map(|word| word.to_string_lossy().into_owned());
     while let Some(word) = given.next() {
         match word.split('=').next() {
             Some("--seed" | "--function" | "--threads") if word.contains('=') => {}

@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use clap::CommandFactory;
-
-use crate::failure::{Outcome, Status};
+use crate::failure::{Failure, Outcome, Status};
+use crate::options::Common;
 use crate::output;
 
 /// Print a script that makes a shell complete wavefold's commands and options
@@ -17,9 +16,12 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn execute(self) -> Outcome {
+    pub fn execute(self, common: &Common, mut syntax: clap::Command) -> Outcome {
+        if common.json || common.mcpu.is_some() {
+            return Err(Failure::new("`completions` takes neither --json nor --mcpu"));
+        }
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut crate::Cli::command(), "wavefold", &mut script);
+        clap_complete::generate(self.shell, &mut syntax, "wavefold", &mut script);
         output::write(Path::new("-"), script)?;
         Ok(Status::Success)
     }

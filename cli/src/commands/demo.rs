@@ -7,7 +7,7 @@ use wavefold_program::{Program, mir};
 
 use crate::failure::{Failure, Outcome, Status};
 use crate::options::Common;
-use crate::output::{self, with_verdicts_coloured};
+use crate::output;
 
 const KERNEL: &str = include_str!("../../demo/saxpy.mir");
 const BEFORE: &str = include_str!("../../demo/clamp-before.mir");
@@ -21,6 +21,9 @@ pub struct Demo {}
 
 impl Demo {
     pub fn execute(self, common: &Common) -> Outcome {
+        if common.mcpu.is_some() {
+            return Err(Failure::new("`demo` takes no --mcpu: its code is for gfx942 and gfx900"));
+        }
         let kernel = built_in(KERNEL, Target::Gfx942)?;
         let mut options = wavefold_optimizer::Options::default();
         options.check = Some(wavefold_checker::Options::default());
@@ -33,14 +36,13 @@ impl Demo {
         if common.json {
             output::json(&json!({ "opt": folded, "check": caught }))?;
         } else {
-            let bold = anstyle::Style::new().bold();
             output::print(format_args!(
-                "{bold}1. `wavefold opt` folds the kernel y = a*x + y for gfx942, and checks the result.{bold:#}\n\n\
+                "1. `wavefold opt` folds the kernel y = a*x + y for gfx942, and checks the result.\n\n\
                  {}\n\n\
-                 {bold}2. `wavefold check` catches LLVM 22 folding clamp(max(x, |x|)) into clamp(x).{bold:#}\n\n\
+                 2. `wavefold check` catches LLVM 22 folding clamp(max(x, |x|)) into clamp(x).\n\n\
                  {}\n",
-                with_verdicts_coloured(&folded).trim_end(),
-                with_verdicts_coloured(&caught),
+                folded.to_string().trim_end(),
+                caught,
             ))?;
         }
         let as_promised =

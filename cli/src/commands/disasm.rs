@@ -1,6 +1,6 @@
 //! `wavefold disasm`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::json;
 use wavefold_program::ReadError;
@@ -47,7 +47,7 @@ impl Disasm {
         if common.json {
             output::json(&json!({ "assembly": listing }))?;
         } else {
-            output::write(Path::new("-"), listing)?;
+            output::print(listing)?;
         }
         Ok(Status::Success)
     }

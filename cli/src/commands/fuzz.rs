@@ -11,10 +11,10 @@ use indicatif::ProgressBar;
 use serde::Serialize;
 use wavefold_checker::fuzz::{Campaign, Event, Finding, FindingKind, Shard, Tally};
 
-use self::subject::{Subject, interruption};
+use self::subject::Subject;
 use crate::failure::{Failure, Outcome, Status, warn};
 use crate::options::Common;
-use crate::output;
+use crate::{output, signals};
 
 const DEFAULT_SECONDS: u64 = 60;
 
@@ -72,7 +72,7 @@ impl Fuzz {
         if self.out.ancestors().any(|path| path.is_file()) {
             return Err(Failure::file("write", &self.out, "it is not a folder"));
         }
-        let (transform, stop) = (self.subject.transform()?, interruption()?);
+        let (transform, stop) = (self.subject.transform()?, signals::stop_flag());
         let line = ProgressBar::new_spinner();
         let (mut saved, mut failure, mut logged) = (Vec::new(), None, 0.0);
         let tally = self.campaign(common).run(&*transform, stop, |event| match event {

@@ -39,11 +39,14 @@ pub struct Opt {
 
 impl Opt {
     pub fn execute(self, common: &Common) -> Outcome {
-        let writes_to_output = self.output.as_deref().is_some_and(input::is_standard_stream);
+        let writes_to_output = self.output.as_deref().is_some_and(output::is_standard_output);
         if writes_to_output && common.json {
             return Err(Failure::new("--json and -o cannot both use standard output"));
         }
-        self.output.as_deref().map_or(Ok(()), output::require_folder)?;
+        if let Some(path) = &self.output {
+            // The folded code may take the place of the input.
+            output::require_writable(path, self.launch.files())?;
+        }
         let program = input::program(&self.input, &common.read_options())?;
 
         let mut checking = wavefold_checker::Options::default();
@@ -64,7 +67,7 @@ impl Opt {
         if let Some(path) = self.output.filter(|_| status < Status::Wrong) {
             output::write(&path, wavefold_program::mir::write(&optimized.program))?;
         }
-        let report = format!("{}\n", output::with_verdicts_coloured(&optimized.report).trim_end());
+        let report = format!("{}\n", optimized.report.to_string().trim_end());
         if common.json {
             output::json(&optimized.report)?;
         } else if writes_to_output {

@@ -1,14 +1,14 @@
 //! `wavefold reduce`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use wavefold_checker::fuzz;
 use wavefold_program::ProgramKind;
 
-use super::fuzz::subject::{Subject, interruption};
+use super::fuzz::subject::Subject;
 use crate::failure::{Failure, Outcome, Status};
 use crate::options::Common;
-use crate::{input, output};
+use crate::{input, output, signals};
 
 /// Shrink a function that a pass miscompiles, or crashes on, to a few instructions
 #[derive(clap::Args)]
@@ -31,8 +31,8 @@ pub struct Reduce {
 
 impl Reduce {
     pub fn execute(self, common: &Common) -> Outcome {
-        let file = self.output.as_deref().filter(|path| !input::is_standard_stream(path));
-        file.map_or(Ok(()), output::require_folder)?;
+        let file = self.output.as_deref().filter(|path| !output::is_standard_output(path));
+        file.map_or(Ok(()), |file| output::require_writable(file, [&*self.input]))?;
         let program = input::program(&self.input, &common.read_options())?;
         if program.kind != ProgramKind::Mir {
             return Err(Failure::file(
@@ -51,20 +51,19 @@ impl Reduce {
         }
         let transform = self.subject.transform()?;
         let finding =
-            fuzz::reduce(&program, self.function.as_deref(), &*transform, interruption()?);
+            fuzz::reduce(&program, self.function.as_deref(), &*transform, signals::stop_flag());
         let finding = finding.map_err(Failure::new)?.ok_or_else(|| {
             Failure::file("reduce", &self.input, "no failure of these passes showed on it")
         })?;
         file.map_or(Ok(()), |file| output::write(file, &finding.before))?;
         let report =
             format!("{}\nreduced to {} instructions\n", finding.evidence, finding.instructions);
-        let report = output::with_verdicts_coloured(report);
         if common.json {
             output::json(&finding)?;
         } else if file.is_some() {
             output::print(report)?;
         } else {
-            output::print(&finding.before)?;
+            output::write(Path::new("-"), &finding.before)?;
             output::remark(report);
         }
         Ok(Status::Success)

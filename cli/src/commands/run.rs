@@ -14,7 +14,7 @@ use crate::failure::{Failure, Outcome, Status};
 use crate::input;
 use crate::launch::{self, Buffer, LaunchOptions, Prepared};
 use crate::options::Common;
-use crate::output::{self, Staged};
+use crate::output;
 use crate::progress::Progress;
 
 /// Run a kernel
@@ -69,9 +69,9 @@ impl Run {
                 return Err(Failure::file("write", &save.path, "--save names it twice"));
             }
             save.buffer(&prepared)?;
-            output::require_folder(&save.path)?;
+            output::require_writable(&save.path, [&*self.input])?;
         }
-        let saves_to_output = self.save.iter().any(|save| input::is_standard_stream(&save.path));
+        let saves_to_output = self.save.iter().any(|save| output::is_standard_output(&save.path));
         if saves_to_output && common.json {
             return Err(Failure::new("--json and --save cannot both use standard output"));
         }
@@ -165,11 +165,11 @@ impl Run {
 
     /// No file changes unless all could be written.
     fn save_all(&self, prepared: &Prepared) -> Result<(), Failure> {
-        let staged = self.save.iter().map(|save| {
+        let outputs = self.save.iter().map(|save| {
             let buffer = save.buffer(prepared)?;
-            Staged::new(&save.path, |file| buffer.write(file))
+            Ok((&*save.path, |file: &mut dyn Write| buffer.write(file)))
         });
-        staged.collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(Staged::commit)
+        output::write_all(outputs.collect::<Result<Vec<_>, Failure>>()?)
     }
 }
 

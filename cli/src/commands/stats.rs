@@ -18,6 +18,7 @@ use wavefold_program::{Function, Program, ProgramKind};
 use crate::failure::{Failure, Outcome, Status};
 use crate::launch::LaunchOptions;
 use crate::options::Common;
+use crate::paths::display_name;
 use crate::progress::Progress;
 use crate::{input, output};
 
@@ -36,7 +37,7 @@ pub struct Stats {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Take a work-group to be in an endless loop after this many instructions
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_FUEL)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_FUEL, requires = "grid")]
     fuel: u64,
     #[command(flatten)]
     launch: LaunchOptions,
@@ -69,11 +70,15 @@ impl Version<'_> {
 
 impl Stats {
     pub fn execute(self, common: &Common) -> Outcome {
-        let page_to_output = self.html.as_deref().is_some_and(input::is_standard_stream);
+        let page_to_output = self.html.as_deref().is_some_and(output::is_standard_output);
         if page_to_output && common.json {
             return Err(Failure::new("--json and --html cannot both use standard output"));
         }
-        self.html.as_deref().map_or(Ok(()), output::require_folder)?;
+        if let Some(path) = &self.html {
+            let inputs = [&*self.input].into_iter().chain(self.other.as_deref());
+            output::require_writable(path, inputs.chain(self.launch.files()))?;
+            page::require_replaceable(path)?;
+        }
         let mut options = common.read_options();
         options.function = self.launch.kernel.clone();
         let programs = match &self.other {
@@ -84,7 +89,7 @@ impl Stats {
             programs.iter().enumerate().map(|(side, program)| self.measure(side, program));
         let groups = pair_up(measured.collect::<Result<_, _>>()?);
         let paths = [Some(&self.input), self.other.as_ref()].into_iter().flatten();
-        let files: Vec<String> = paths.map(|path| input::display_name(path)).collect();
+        let files: Vec<String> = paths.map(|path| display_name(path)).collect();
 
         if let Some(path) = &self.html {
             output::write(path, page::Page { files: &files, groups: &groups }.to_string())?;
@@ -121,9 +126,8 @@ impl Stats {
     /// The function named; or else all of MIR, and the kernels of machine code if it has any.
     fn functions<'p>(&self, program: &'p Program) -> Result<Vec<&'p Function>, Failure> {
         if let Some(name) = self.launch.kernel.as_deref() {
-            return Ok(vec![
-                program.function(name).map_or_else(|| program.choose_kernel(Some(name)), Ok)?,
-            ]);
+            let function = program.choose_function(name)?;
+            return Ok(vec![function.map_or_else(|| program.choose_kernel(Some(name)), Ok)?]);
         }
         let is_kernel = |function: &Function| function.kernel.is_some();
         let all = program.kind == ProgramKind::Mir || !program.functions.iter().any(is_kernel);

@@ -281,7 +281,7 @@ fn natural_layout(values: &[Value<'_>]) -> Vec<Argument> {
         };
         let offset = end.next_multiple_of(1 << size.trailing_zeros().min(3));
         end = (offset + size).min(2 * MOST_ARGUMENT_BYTES as u32);
-        Argument { name: None, offset, size, kind, element: None }
+        Argument { name: None, offset, size, kind, element: None, vector_length: None }
     };
     values.iter().map(lay_out).collect()
 }

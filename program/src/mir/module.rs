@@ -206,6 +206,7 @@ fn arguments(module: &Module<'_>, signature: &Signature<'_>) -> Option<(Vec<Argu
         size,
         kind: ArgumentKind::Hidden(what),
         element: None,
+        vector_length: None,
     };
     let base = start + (end as u32).next_multiple_of(8);
     if start != 0 {
@@ -242,6 +243,10 @@ fn argument(parameter: &Parameter<'_>, offset: u32) -> Argument {
             .source_type
             .and_then(ScalarType::from_opencl)
             .or_else(|| element_type(data?)),
+        vector_length: match parameter.stored.shape {
+            Shape::Vector(length, _) => length.try_into().ok(),
+            _ => None,
+        },
     }
 }
 
@@ -252,6 +257,7 @@ fn element_type(of: &Type) -> Option<ScalarType> {
         Shape::Int(32) => Some(ScalarType::I32),
         Shape::Int(64) => Some(ScalarType::I64),
         Shape::Float(Float::Half) => Some(ScalarType::F16),
+        Shape::Float(Float::Brain) => Some(ScalarType::BF16),
         Shape::Float(Float::Single) => Some(ScalarType::F32),
         Shape::Float(Float::Double) => Some(ScalarType::F64),
         Shape::Vector(_, element) | Shape::Array(element) => element_type(element),

@@ -132,6 +132,7 @@ fn argument(metadata: &ArgumentMetadata) -> Argument {
         size: metadata.size,
         kind,
         element: metadata.type_name.as_deref().and_then(ScalarType::from_opencl),
+        vector_length: metadata.type_name.as_deref().and_then(ScalarType::opencl_vector_length),
     }
 }
 

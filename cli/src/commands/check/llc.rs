@@ -64,11 +64,7 @@ impl LlcOptions {
                 .iter()
                 .filter_map(|checked| self.replay(&llc, checked, options))
                 .collect();
-            output::print(format_args!(
-                "{}{replays}{}\n",
-                output::with_verdicts_coloured(&survey),
-                survey.totals()
-            ))?;
+            output::print(format_args!("{survey}{replays}{}\n", survey.totals()))?;
         }
         Ok(status(&survey, paths))
     }

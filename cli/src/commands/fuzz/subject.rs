@@ -1,7 +1,6 @@
-//! What `fuzz` and `reduce` have in common: the passes under test, and Ctrl-C.
+//! What `fuzz` and `reduce` have in common: the passes under test.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use wavefold_checker::fuzz::{LlcPasses, Transform};
@@ -10,12 +9,10 @@ use wavefold_checker::llc::Llc;
 use wavefold_optimizer::Options;
 
 use crate::failure::Failure;
+use crate::signals;
 
 /// A batch of small functions takes llc well under a second.
 const LLC_TIME_LIMIT: Duration = Duration::from_secs(20);
-
-/// The exit status of a process that SIGINT ended.
-const INTERRUPTED: i32 = 130;
 
 #[derive(clap::Args)]
 pub struct Subject {
@@ -30,7 +27,8 @@ pub struct Subject {
 impl Subject {
     pub fn transform(&self) -> Result<Box<dyn Transform>, Failure> {
         if let Some(program) = &self.llc {
-            let llc = Llc::new(program).with_timeout(LLC_TIME_LIMIT);
+            let llc =
+                Llc::new(program).with_timeout(LLC_TIME_LIMIT).with_stop(signals::stop_flag());
             return Ok(Box::new(LlcPasses::new(llc, self.pass.clone())));
         }
         let mut options = Options::default();
@@ -50,16 +48,4 @@ impl Subject {
             (Some(_), _) => CopiesToScalar::None,
         }
     }
-}
-
-/// A flag that Ctrl-C sets. A second Ctrl-C ends the process at once.
-pub fn interruption() -> Result<&'static AtomicBool, Failure> {
-    static STOP: AtomicBool = AtomicBool::new(false);
-    let stop = || {
-        if STOP.swap(true, Ordering::Relaxed) {
-            std::process::exit(INTERRUPTED);
-        }
-    };
-    ctrlc::set_handler(stop).map_err(Failure::new)?;
-    Ok(&STOP)
 }

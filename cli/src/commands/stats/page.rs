@@ -1,10 +1,34 @@
 //! The report as one HTML page that needs no other file and no script.
 
 use std::fmt::{self, Display, Formatter, Write};
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 
 use super::Version;
 use super::figures::{self, ESTIMATE, Figure};
 use super::listing::Listing;
+use crate::failure::Failure;
+use crate::paths::Place;
+
+const DOCTYPE: &str = "<!doctype html>";
+
+/// Refuses to replace a file that is no page. In `--html before.mir after.mir` it is an input.
+pub fn require_replaceable(path: &Path) -> Result<(), Failure> {
+    let Place::File(file) = Place::of(path) else { return Ok(()) };
+    let is_named_so = |it: &str| file.extension().is_some_and(|end| end.eq_ignore_ascii_case(it));
+    let mut start = Vec::new();
+    // A file that is not there is as good as an empty one.
+    let _ =
+        File::open(&file).and_then(|old| old.take(DOCTYPE.len() as u64).read_to_end(&mut start));
+    let is_page = start.is_empty() || start.eq_ignore_ascii_case(DOCTYPE.as_bytes());
+    if is_page || is_named_so("html") || is_named_so("htm") {
+        return Ok(());
+    }
+    let cause =
+        "it exists and is no HTML page; --html takes the page's name, as in --html out.html";
+    Err(Failure::file("write", path, cause))
+}
 
 pub struct Page<'a> {
     pub files: &'a [String],
@@ -25,7 +49,7 @@ impl Display for Escaped<'_> {
 
 impl Display for Page<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">")?;
+        writeln!(f, "{DOCTYPE}\n<html lang=\"en\">\n<meta charset=\"utf-8\">")?;
         writeln!(f, r#"<meta name="viewport" content="width=device-width, initial-scale=1">"#)?;
         writeln!(f, "<title>{}</title>", Escaped(&self.files.join(" → ")))?;
         writeln!(f, "<style>\n{}</style>", include_str!("page.css"))?;

@@ -41,8 +41,9 @@ pub(in crate::mir) enum Float {
 
 impl Type {
     fn int(bits: u32) -> Self {
-        let size = u64::from(bits).div_ceil(8).next_power_of_two();
-        Self { shape: Shape::Int(bits), size, align: size.min(8) }
+        let bytes = u64::from(bits).div_ceil(8);
+        let align = bytes.next_power_of_two().min(8);
+        Self { shape: Shape::Int(bits), size: bytes.next_multiple_of(align), align }
     }
 
     fn float(format: Float, size: u64) -> Self {
