@@ -58,17 +58,14 @@ pub(super) fn stages(log: impl BufRead) -> Vec<Stage> {
 
 /// The dumps of machine code, one at a time: together they can be larger than memory.
 fn dumps(log: impl BufRead) -> impl Iterator<Item = String> {
-    let mut lines = log.split(b'\n').map_while(Result::ok);
-    std::iter::from_fn(move || {
-        let mut text = lines.find(|line| line.starts_with(b"# *** IR Dump After "))?;
-        for line in lines.by_ref() {
-            text.push(b'\n');
-            text.extend(&line);
-            if line.starts_with(b"# End machine code") {
-                break;
-            }
+    let mut text = String::new();
+    log.split(b'\n').map_while(Result::ok).filter_map(move |line| {
+        let line = String::from_utf8_lossy(&line);
+        if line.contains("*** IR Dump After ") {
+            text.clear();
         }
-        Some(String::from_utf8_lossy(&text).into_owned())
+        text.extend([&line, "\n"]);
+        line.starts_with("# End machine code").then(|| std::mem::take(&mut text))
     })
 }
 
