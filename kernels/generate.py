@@ -1,14 +1,13 @@
 #!/usr/bin/env python3
-"""Regenerate the corpus's MIR, assembly and expected results from kernel.cl and launch.json.
+"""Regenerate the corpus's expected results from kernel.cl and launch.json.
 
-Needs clang-22, llc-22 and libclc-22, and a Python with NumPy and pyopencl that finds PoCL.
+Needs a Python with NumPy and pyopencl that finds PoCL.
 Usage: generate.py [NAME...]
 """
 
 from __future__ import annotations
 
 import json
-import subprocess
 import sys
 from pathlib import Path
 from typing import Any
@@ -21,7 +20,6 @@ Launch = dict[str, Any]
 Arrays = dict[int, NDArray[Any]]
 
 CORPUS = Path(__file__).resolve().parent
-STORED_TARGETS = ("gfx803", "gfx900", "gfx942")
 
 
 def load(name: str, size: str | None = None) -> Launch:
@@ -105,20 +103,9 @@ def save(outputs: Arrays, folder: Path) -> None:
         np.save(folder / f"expected-{i}.npy", array)
 
 
-def compile_for(name: str, target: str) -> None:
-    """Write TARGET.s, and TARGET.mir as it stands before LLVM folds operands."""
-    folder, cpu = CORPUS / name, f"-mcpu={target}"
-    clang = ["clang-22", "@../clang.flags", cpu, "-O2", "-S", "-emit-llvm", "kernel.cl", "-o", "-"]
-    ir = subprocess.run(clang, cwd=folder, stdout=subprocess.PIPE, check=True).stdout
-    for flags in (["-o", f"{target}.s"], ["-o", f"{target}.mir", "-stop-before=si-fold-operands"]):
-        subprocess.run(["llc-22", cpu, *flags], cwd=folder, input=ir, check=True)
-
-
 def main() -> None:
     for name in sys.argv[1:] or sorted(path.parent.name for path in CORPUS.glob("*/kernel.cl")):
         print(name, flush=True)
-        for target in STORED_TARGETS:
-            compile_for(name, target)
         launch = load(name)
         expected = {2: numpy_product(launch)} if name == "mfma_f16" else run_pocl(name, launch)[0]
         save(expected, CORPUS / name)

@@ -1,4 +1,4 @@
-//! Criterion benchmarks of each part of wavefold, on the stored corpus.
+//! Criterion benchmarks of each part of wavefold, on the corpus.
 
 use std::cell::LazyCell;
 use std::fs;
@@ -9,13 +9,13 @@ use criterion::{BatchSize, Criterion, SamplingMode, Throughput};
 use wavefold_cost::{Profile, Statistics};
 use wavefold_emulator::RunOptions;
 use wavefold_isa::Target;
-use wavefold_kernels::{Case, STORED_TARGETS, Size, Stored, cases};
+use wavefold_kernels::{Case, Output, Size, TARGETS, cases};
 use wavefold_optimizer::{Options, Pass, optimize};
 use wavefold_program::{Program, ReadOptions};
 
 const TARGET: Target = Target::Gfx942;
 
-fn corpus(target: Target, form: Stored) -> Vec<Program> {
+fn corpus(target: Target, form: Output) -> Vec<Program> {
     cases().unwrap().iter().map(|case| case.program(target, form).unwrap()).collect()
 }
 
@@ -30,8 +30,8 @@ fn machine_code(program: &Program) -> impl Iterator<Item = &[u8]> {
 
 fn decode(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("decode");
-    for &target in STORED_TARGETS {
-        let programs = corpus(target, Stored::Assembly);
+    for &target in TARGETS {
+        let programs = corpus(target, Output::Assembly);
         let code: Vec<&[u8]> = programs.iter().flat_map(machine_code).collect();
         let decode = |bytes: &&[u8]| drop(black_box(wavefold_isa::decode(bytes, target).unwrap()));
         group.throughput(Throughput::Elements(code.len() as u64));
@@ -41,8 +41,8 @@ fn decode(criterion: &mut Criterion) {
 
 fn read(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("read");
-    for (name, form) in [("mir", Stored::Mir), ("assembly", Stored::Assembly)] {
-        let file = |case: &Case| fs::read(case.path(TARGET, form)).unwrap();
+    for (name, form) in [("mir", Output::Mir), ("assembly", Output::Assembly)] {
+        let file = |case: &Case| fs::read(case.path(TARGET, form).unwrap()).unwrap();
         let files: Vec<Vec<u8>> = cases().unwrap().iter().map(file).collect();
         let read =
             |bytes: &Vec<u8>| wavefold_program::read(bytes, &ReadOptions::default()).unwrap();
@@ -55,7 +55,7 @@ fn run(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("run");
     group.sampling_mode(SamplingMode::Flat);
     for case in cases().unwrap() {
-        let program = case.program(TARGET, Stored::Assembly).unwrap();
+        let program = case.program(TARGET, Output::Assembly).unwrap();
         let fresh = LazyCell::new(|| case.inputs(Size::Bench).or(case.inputs(Size::Test)).unwrap());
         group.bench_function(case.name(), |bench| {
             let (kernel, options) = (Some(case.name()), RunOptions::default());
@@ -82,7 +82,7 @@ fn check(criterion: &mut Criterion) {
     group.sampling_mode(SamplingMode::Flat);
     for case in cases().unwrap() {
         group.bench_function(case.name(), |bench| {
-            let before = case.program(TARGET, Stored::Mir).unwrap();
+            let before = case.program(TARGET, Output::Mir).unwrap();
             let after = optimize(&before, &unchecked(Pass::all())).unwrap().program;
             bench.iter(|| wavefold_checker::check(&before, &after, &Default::default()).unwrap());
         });
@@ -90,7 +90,7 @@ fn check(criterion: &mut Criterion) {
 }
 
 fn pass(criterion: &mut Criterion) {
-    let (mut group, programs) = (criterion.benchmark_group("pass"), corpus(TARGET, Stored::Mir));
+    let (mut group, programs) = (criterion.benchmark_group("pass"), corpus(TARGET, Output::Mir));
     for &pass in Pass::all() {
         let options = unchecked(&[pass]);
         let fold = |program| optimize(program, &options).unwrap();
@@ -102,7 +102,7 @@ fn pass(criterion: &mut Criterion) {
 
 fn profile(criterion: &mut Criterion) {
     let case = Case::load("sgemm").unwrap();
-    let program = case.program(TARGET, Stored::Assembly).unwrap();
+    let program = case.program(TARGET, Output::Assembly).unwrap();
     let (kernel, mut inputs) = (&program.functions[0], case.inputs(Size::Test).unwrap());
     let (footprint, options) = (Statistics::of(kernel, TARGET).footprint, RunOptions::default());
     criterion.bench_function("profile/sgemm", |bench| {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use wavefold_isa::Target;
-use wavefold_kernels::Stored;
+use wavefold_kernels::Output;
 
 use crate::llvm::{FOLDING, Llvm};
 use crate::table::{self, milliseconds};
@@ -25,7 +25,7 @@ pub fn beside_llc(names: &[String]) -> Result {
     for case in chosen_cases(names)? {
         let source = llvm.clang(&case, &["-S", "-emit-llvm"], "kernel.ll")?;
         let compiling = fastest(5, || llvm.llc(&source, &["-filetype=obj"], "kernel.o"))?;
-        let before = case.path(TARGET, Stored::Mir);
+        let before = case.path(TARGET, Output::Mir)?;
         let after = llvm.llc(&before, &[FOLDING], "after.mir")?;
         row(&format!("`{}`", case.name()), compiling, &before, &after)?;
     }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use wavefold_checker::{Options, Side, Verdict, check_function};
-use wavefold_kernels::{Case, STORED_TARGETS, Stored};
+use wavefold_kernels::{Case, Output, TARGETS};
 use wavefold_program::Program;
 
 use self::judge::Judge;
@@ -82,7 +82,7 @@ fn fates_of(case: &Case, count: usize, seed: u64) -> Result<Vec<Fate>> {
     let mut dice = fastrand::Rng::with_seed(
         case.name().bytes().fold(seed, |key, byte| key.rotate_left(7) ^ u64::from(byte)),
     );
-    let programs = STORED_TARGETS.iter().map(|&target| case.program(target, Stored::Mir));
+    let programs = TARGETS.iter().map(|&target| case.program(target, Output::Mir));
     let programs = programs.collect::<std::result::Result<Vec<_>, _>>()?;
     let program = &programs[dice.usize(..programs.len())];
     let judge = Judge::new(case, program, &mut dice)?;

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use wavefold_cost::{Profile, Statistics};
 use wavefold_emulator::RunOptions;
 use wavefold_isa::Target;
-use wavefold_kernels::{Case, Size, Stored};
+use wavefold_kernels::{Case, Output, Size};
 use wavefold_program::{Program, mir};
 
 use crate::llvm::{FOLDING, Llvm};
@@ -51,7 +51,7 @@ pub fn three_ways(names: &[String]) -> Result {
 }
 
 fn compare(case: &Case, target: Target) -> Result<[Measures; 3]> {
-    let (llvm, before) = (Llvm::new(target)?, case.path(target, Stored::Mir));
+    let (llvm, before) = (Llvm::new(target)?, case.path(target, Output::Mir)?);
     let unfolded = llvm.llc(&before, &[BETWEEN_FOLDS], "unfolded.mir")?;
     let theirs = llvm.llc(&before, &[FOLDING], "llvm.mir")?;
     let between = llvm.llc(&fold(&llvm, &before)?, &[BETWEEN_FOLDS], "between.mir")?;

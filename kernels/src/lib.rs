@@ -3,31 +3,32 @@
 //!
 //! ```
 //! use wavefold_isa::Target;
-//! use wavefold_kernels::{Case, Size, Stored};
+//! use wavefold_kernels::{Case, Size, Output};
 //!
 //! let saxpy = Case::load("saxpy")?;
-//! let program = saxpy.program(Target::Gfx942, Stored::Mir)?;
+//! let program = saxpy.program(Target::Gfx942, Output::Mir)?;
 //! let mut inputs = saxpy.inputs(Size::Test).expect("every case has this size");
 //! wavefold_emulator::run(&program, Some(saxpy.name()), &mut inputs.launch(), &Default::default())?;
 //! inputs.compare(saxpy.folder())?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod compile;
 mod description;
 mod inputs;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::{fs, io};
 
 use wavefold_isa::Target;
 use wavefold_program::{Program, ReadError, ReadOptions};
 
+pub use compile::Output;
 use description::Description;
 pub use inputs::Inputs;
 
-/// The targets for which every case has its MIR and assembly stored.
-pub const STORED_TARGETS: &[Target] = &[Target::Gfx803, Target::Gfx900, Target::Gfx942];
+/// One target of each family, for tests and benchmarks that need not cover them all.
+pub const TARGETS: &[Target] = &[Target::Gfx803, Target::Gfx900, Target::Gfx942];
 
 /// The folder that holds one folder for each case. It is in this crate's source.
 pub fn folder() -> &'static Path {
@@ -45,16 +46,6 @@ pub fn cases() -> Result<Vec<Case>, Error> {
     }
     names.sort();
     names.iter().map(|name| Case::load(name)).collect()
-}
-
-/// A stored form of a kernel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Stored {
-    /// MIR, as it stands before LLVM folds operands.
-    Mir,
-    /// LLVM's finished assembly.
-    Assembly,
 }
 
 /// How much work a launch does.
@@ -91,33 +82,17 @@ impl Case {
         &self.description.kernel
     }
 
-    /// The folder with its source, its stored forms and its expected results.
+    /// The folder with its source and its expected results.
     pub fn folder(&self) -> &Path {
         &self.folder
     }
 
-    /// The file of a stored form, for one of [`STORED_TARGETS`].
-    pub fn path(&self, target: Target, form: Stored) -> PathBuf {
-        self.folder.join(target.name()).with_extension(match form {
-            Stored::Mir => "mir",
-            Stored::Assembly => "s",
-        })
-    }
-
-    /// Reads a stored form, for one of [`STORED_TARGETS`].
-    pub fn program(&self, target: Target, form: Stored) -> Result<Program, Error> {
-        let path = self.path(target, form);
+    /// Reads an output. That needs LLVM 22, except for the [stored target](Case::stored_target).
+    pub fn program(&self, target: Target, output: Output) -> Result<Program, Error> {
+        let path = self.path(target, output)?;
         let bytes = fs::read(&path).map_err(Error::file(&path))?;
         wavefold_program::read(&bytes, &ReadOptions::for_target(target))
             .map_err(|source| Error::Program { path, source: Box::new(source) })
-    }
-
-    /// A `clang-22` command that compiles the source. The caller adds the level and the output.
-    pub fn clang(&self, target: Target) -> Command {
-        let mut clang = Command::new("clang-22");
-        clang.current_dir(&self.folder).args(["@../clang.flags", "kernel.cl"]);
-        clang.arg(format!("-mcpu={target}"));
-        clang
     }
 
     /// Whether it has a launch of this size.
@@ -143,7 +118,15 @@ pub enum Error {
         /// What went wrong.
         source: io::Error,
     },
-    /// A stored program was refused.
+    /// clang or llc failed.
+    #[error("{}: {log}", tool.display())]
+    Compiler {
+        /// Which of them.
+        tool: PathBuf,
+        /// Its standard error.
+        log: String,
+    },
+    /// A compiled program was refused.
     #[error("{}: {source}", path.display())]
     Program {
         /// The file.

@@ -2,7 +2,9 @@
 
 use std::fs;
 
-use crate::support::{Folder, LOOKUP, repository};
+use wavefold_isa::Target;
+
+use crate::support::{Folder, LOOKUP};
 
 #[test]
 fn a_file_runs_as_text_and_as_the_object_made_from_it() {
@@ -82,12 +84,10 @@ fn snippets_are_compared_on_the_registers_named() {
 fn the_corpus_assembles_to_what_llvm_mc_makes() {
     let folder = Folder::new();
     let mut files = vec![(folder.path("lookup.s"), "gfx900")];
-    for case in
-        fs::read_dir(repository().join("kernels")).unwrap().map(|entry| entry.unwrap().path())
-    {
-        files.extend(["gfx803", "gfx942"].map(|cpu| (case.join(cpu).with_extension("s"), cpu)));
+    for case in wavefold_kernels::cases().unwrap() {
+        let assembly = |target| case.path(target, wavefold_kernels::Output::Assembly).unwrap();
+        files.extend([Target::Gfx803, Target::Gfx942].map(|it| (assembly(it), it.name())));
     }
-    files.retain(|(file, _)| file.exists());
     assert!(files.len() > 40);
     for (file, cpu) in files {
         fs::write(folder.path("k.s"), fs::read(&file).unwrap()).unwrap();

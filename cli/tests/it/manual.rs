@@ -89,7 +89,15 @@ fn the_readme_shows_real_output() {
 
 #[test]
 fn the_pages_on_using_the_binary_show_real_output() {
-    for page in ["checking", "optimizing", "running", "cost-model", "command-line"] {
+    for page in [
+        "checking",
+        "optimizing",
+        "running",
+        "cost-model",
+        "command-line",
+        "compiler-developers",
+        "kernel-authors",
+    ] {
         assert_shows_real_output(&format!("docs/{page}.md"));
     }
 }

@@ -5,13 +5,15 @@ use std::fs;
 use wavefold_checker::{CheckError, Doubt, Options, Report, Verdict, check};
 use wavefold_emulator::Value;
 use wavefold_isa::{MemoryOp, Space, Target};
-use wavefold_kernels::{Case, Size, Stored, cases};
+use wavefold_kernels::{Case, Output, Size};
 use wavefold_program::{Program, ReadOptions};
+
+use crate::{all_cases, stored_cases};
 
 const TARGET: Target = Target::Gfx942;
 
-fn stored(name: &str, form: Stored) -> Program {
-    Case::load(name).unwrap().program(TARGET, form).unwrap()
+fn stored(name: &str, output: Output) -> Program {
+    Case::load(name).unwrap().program(TARGET, output).unwrap()
 }
 
 fn without_last_store(program: &Program, kernel: &str) -> Program {
@@ -33,11 +35,21 @@ fn assert_verdict(report: &Report, verdict: Verdict) {
 }
 
 #[test]
+fn a_dropped_store_is_caught_in_stored_kernels() {
+    drop_a_store(stored_cases());
+}
+
+#[test]
+#[ignore = "needs LLVM 22"]
 fn a_dropped_store_is_caught_in_every_kernel() {
+    drop_a_store(all_cases(&[TARGET]));
+}
+
+fn drop_a_store(cases: Vec<(Case, Target)>) {
     let mut options = Options::default();
     options.shrink = false;
-    for case in cases().unwrap() {
-        let before = case.program(TARGET, Stored::Mir).unwrap();
+    for (case, target) in cases {
+        let before = case.program(target, Output::Mir).unwrap();
         let after = without_last_store(&before, case.name());
         assert_verdict(&check(&before, &after, &options).unwrap(), Verdict::Different);
     }
@@ -45,10 +57,11 @@ fn a_dropped_store_is_caught_in_every_kernel() {
 
 #[test]
 fn mir_is_the_same_as_the_machine_code_made_from_it() {
-    for name in ["saxpy", "histogram", "mandelbrot", "scratch_call", "sgemm", "wave_scan"] {
-        let (mir, assembly) = (stored(name, Stored::Mir), stored(name, Stored::Assembly));
+    for (case, target) in stored_cases() {
+        let [mir, assembly] =
+            [Output::Mir, Output::Assembly].map(|it| case.program(target, it).unwrap());
         assert_verdict(&check(&mir, &assembly, &Options::default()).unwrap(), Verdict::Same);
-        let broken = without_last_store(&mir, name);
+        let broken = without_last_store(&mir, case.name());
         assert_verdict(
             &check(&assembly, &broken, &Options::default()).unwrap(),
             Verdict::Different,
@@ -59,7 +72,7 @@ fn mir_is_the_same_as_the_machine_code_made_from_it() {
 #[test]
 fn a_launch_is_the_one_input_and_keeps_its_buffers() {
     let case = Case::load("saxpy").unwrap();
-    let (mir, assembly) = (stored("saxpy", Stored::Mir), stored("saxpy", Stored::Assembly));
+    let (mir, assembly) = (stored("saxpy", Output::Mir), stored("saxpy", Output::Assembly));
     let mut inputs = case.inputs(Size::Test).unwrap();
     let launch = inputs.launch();
     let mut options = Options::default();
@@ -75,7 +88,7 @@ fn a_launch_is_the_one_input_and_keeps_its_buffers() {
 #[test]
 fn a_launch_that_does_not_fit_is_no_pass() {
     let case = Case::load("saxpy").unwrap();
-    let (mir, assembly) = (stored("saxpy", Stored::Mir), stored("saxpy", Stored::Assembly));
+    let (mir, assembly) = (stored("saxpy", Output::Mir), stored("saxpy", Output::Assembly));
     let mut inputs = case.inputs(Size::Test).unwrap();
     let mut launch = inputs.launch();
     let checked = |launch: &wavefold_emulator::Launch| {
@@ -97,7 +110,7 @@ fn a_launch_that_does_not_fit_is_no_pass() {
 
 #[test]
 fn threads_make_no_difference_to_a_report() {
-    let (mir, assembly) = (stored("histogram", Stored::Mir), stored("histogram", Stored::Assembly));
+    let (mir, assembly) = (stored("histogram", Output::Mir), stored("histogram", Output::Assembly));
     for after in [assembly, without_last_store(&mir, "histogram")] {
         let [threaded, alone] = [true, false].map(|parallel| {
             let mut options = Options::default();
@@ -110,11 +123,11 @@ fn threads_make_no_difference_to_a_report() {
 
 #[test]
 fn sides_that_cannot_be_compared_say_why() {
-    let (saxpy, scan) = (stored("saxpy", Stored::Mir), stored("scan", Stored::Assembly));
-    let older = Case::load("saxpy").unwrap().program(Target::Gfx900, Stored::Mir).unwrap();
+    let (saxpy, sgemm) = (stored("saxpy", Output::Mir), stored("sgemm", Output::Assembly));
+    let older = Case::load("wave_scan").unwrap().program(Target::Gfx900, Output::Mir).unwrap();
     let mut options = Options::default();
     assert!(matches!(check(&saxpy, &older, &options), Err(CheckError::Targets { .. })));
-    let report = check(&saxpy, &scan, &options).unwrap();
+    let report = check(&saxpy, &sgemm, &options).unwrap();
     assert!(report.to_string().contains("different arguments"), "{report}");
     options.function = Some("daxpy".into());
     let error = check(&saxpy, &saxpy, &options).unwrap_err();

@@ -5,15 +5,15 @@ use std::fs;
 
 use wavefold_emulator::{Level, RunOptions, Value};
 use wavefold_isa::Target;
-use wavefold_kernels::{Case, STORED_TARGETS, Size, Stored, cases};
+use wavefold_kernels::{Case, Output, Size, TARGETS, cases};
 use wavefold_program::{Program, ReadOptions};
+
+use crate::{all_cases, stored_cases};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 /// Runs what `program` gives for each case and target, and reports every one that fails.
-fn run_all(targets: &[Target], program: impl Fn(&Case, Target) -> Outcome<Program>) {
-    let cases = cases().unwrap();
-    assert!(cases.len() >= 20, "the corpus has only {} kernels", cases.len());
+fn run_all(cases: &[(Case, Target)], program: impl Fn(&Case, Target) -> Outcome<Program>) {
     let run = |case: &Case, target| -> Outcome {
         let mut inputs = case.inputs(Size::Test).unwrap();
         let (program, options) = (program(case, target)?, RunOptions::default());
@@ -21,11 +21,9 @@ fn run_all(targets: &[Target], program: impl Fn(&Case, Target) -> Outcome<Progra
         Ok(inputs.compare(case.folder())?)
     };
     let mut failures = Vec::new();
-    for case in &cases {
-        for &target in targets {
-            if let Err(error) = run(case, target) {
-                failures.push(format!("{} {target}: {error}", case.name()));
-            }
+    for (case, target) in cases {
+        if let Err(error) = run(case, *target) {
+            failures.push(format!("{} {target}: {error}", case.name()));
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
@@ -39,41 +37,55 @@ fn compiled(case: &Case, target: Target, level: &str) -> Outcome<Program> {
     Ok(wavefold_program::read(&fs::read(object)?, &ReadOptions::default())?)
 }
 
-#[test]
-fn stored_mir_gives_the_expected_results() {
-    run_all(STORED_TARGETS, |case, target| Ok(case.program(target, Stored::Mir)?));
+fn run_mir_and_assembly(cases: &[(Case, Target)]) {
+    for output in [Output::Mir, Output::Assembly] {
+        run_all(cases, |case, target| Ok(case.program(target, output)?));
+    }
 }
 
 #[test]
-fn stored_assembly_gives_the_expected_results() {
-    run_all(STORED_TARGETS, |case, target| Ok(case.program(target, Stored::Assembly)?));
+fn stored_mir_and_assembly_give_the_expected_results() {
+    run_mir_and_assembly(&stored_cases());
 }
 
 #[test]
-fn every_vector_level_and_thread_count_gives_the_same_bits() {
+#[ignore = "needs LLVM 22"]
+fn all_mir_and_assembly_give_the_expected_results() {
+    run_mir_and_assembly(&all_cases(TARGETS));
+}
+
+#[test]
+fn stored_kernels_give_the_same_bits_at_every_vector_level_and_thread_count() {
+    compare_levels_and_threads(stored_cases());
+}
+
+#[test]
+#[ignore = "needs LLVM 22"]
+fn all_kernels_give_the_same_bits_at_every_vector_level_and_thread_count() {
+    compare_levels_and_threads(all_cases(TARGETS));
+}
+
+fn compare_levels_and_threads(cases: Vec<(Case, Target)>) {
     let pools =
         [1, 3].map(|count| rayon::ThreadPoolBuilder::new().num_threads(count).build().unwrap());
-    for case in &cases().unwrap() {
-        for &target in STORED_TARGETS {
-            let program = case.program(target, Stored::Assembly).unwrap();
-            let run = |level: Level| {
-                let (mut inputs, mut options) =
-                    (case.inputs(Size::Test).unwrap(), RunOptions::default());
-                options.level = Some(level);
-                let mut launch = inputs.launch();
-                let report =
-                    wavefold_emulator::run(&program, Some(case.name()), &mut launch, &options);
-                let buffers = launch.arguments.iter().filter_map(|argument| match argument {
-                    Value::Buffer(bytes) => Some(bytes.to_vec()),
-                    _ => None,
-                });
-                (report.unwrap(), buffers.collect::<Vec<_>>())
-            };
-            let first = pools[0].install(|| run(Level::Portable));
-            for level in Level::available() {
-                let is_same = pools.iter().all(|pool| pool.install(|| run(level)) == first);
-                assert!(is_same, "{} on {target} differs with {}", case.name(), level.name());
-            }
+    for (case, target) in cases {
+        let program = case.program(target, Output::Assembly).unwrap();
+        let run = |level: Level| {
+            let (mut inputs, mut options) =
+                (case.inputs(Size::Test).unwrap(), RunOptions::default());
+            options.level = Some(level);
+            let mut launch = inputs.launch();
+            let report = wavefold_emulator::run(&program, Some(case.name()), &mut launch, &options);
+            let buffers = launch.arguments.iter().filter_map(|argument| match argument {
+                Value::Buffer(bytes) => Some(bytes.to_vec()),
+                _ => None,
+            });
+            (report.unwrap(), buffers.collect::<Vec<_>>())
+        };
+        let first = pools[0].install(|| run(Level::Portable));
+        for level in Level::available() {
+            let is_same = pools.iter().all(|pool| pool.install(|| run(level)) == first);
+            assert!(is_same, "{} on {target} differs with {}", case.name(), level.name());
         }
     }
 }
@@ -90,11 +102,11 @@ fn a_kernel_that_did_not_run_is_noticed() {
 #[test]
 #[ignore = "needs LLVM 22"]
 fn optimized_code_objects_give_the_expected_results() {
-    run_all(Target::ALL, |case, target| compiled(case, target, "-O2"));
+    run_all(&all_cases(Target::ALL), |case, target| compiled(case, target, "-O2"));
 }
 
 #[test]
 #[ignore = "needs LLVM 22"]
 fn unoptimized_code_objects_give_the_expected_results() {
-    run_all(Target::ALL, |case, target| compiled(case, target, "-O0"));
+    run_all(&all_cases(Target::ALL), |case, target| compiled(case, target, "-O0"));
 }

@@ -7,7 +7,7 @@ use wavefold_isa::{BlockId, Reg, Target};
 use wavefold_program::analysis::{Cfg, Liveness};
 use wavefold_program::mir;
 
-use crate::mir_support::{corpus_text, listing, read, reasons};
+use crate::mir_support::{listing, read, reasons};
 use crate::mir_writing::{EVERYTHING, PASTED_WITH_IR_REFERENCES, built_from_scratch};
 
 const KERNELS: [(&str, Target); 4] = [
@@ -34,9 +34,18 @@ fn llc(input: &str, target: Target, options: &[&str]) -> (String, String) {
     (String::from_utf8(done.stdout).unwrap(), log)
 }
 
+/// A kernel of the corpus, as MIR from before LLVM folds operands.
+fn compiled(kernel: &str, target: Target) -> String {
+    let mut clang = Command::new("clang-22");
+    clang.current_dir(format!("{}/../kernels/{kernel}", env!("CARGO_MANIFEST_DIR")));
+    clang.args(["@../clang.flags", "kernel.cl", "-O2", "-S", "-emit-llvm", "-o", "-"]);
+    let ir = clang.arg(format!("-mcpu={target}")).output().expect("clang-22 is installed").stdout;
+    llc(&String::from_utf8(ir).unwrap(), target, &["-x=ir", "-stop-before=si-fold-operands"]).0
+}
+
 fn after(pass: &str, kernel: &str, target: Target) -> String {
     llc(
-        &corpus_text(kernel, target),
+        &compiled(kernel, target),
         target,
         &["-start-before=si-fold-operands", &format!("-stop-after={pass}")],
     )
@@ -102,7 +111,7 @@ fn a_dump_reads_as_the_file_does() {
                 &format!("-stop-after={pass}"),
                 &format!("-print-after={pass}"),
             ];
-            let (file, dump) = llc(&corpus_text(kernel, target), target, &options);
+            let (file, dump) = llc(&compiled(kernel, target), target, &options);
             let [file, dump] =
                 [file, dump].map(|text| mir::read(&text, Some(target)).unwrap().functions);
             assert_eq!(

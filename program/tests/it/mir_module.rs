@@ -89,10 +89,12 @@ fn a_kernel_is_one_only_if_its_inputs_are_accounted_for() {
 
 #[test]
 fn a_compiled_kernel_has_its_element_types_lds_and_mode() {
-    let program = mir::read(&corpus_text("sgemm", Target::Gfx803), None).unwrap();
+    let text = corpus_text("sgemm", Target::Gfx942);
+    let text = text.replace("fp32-input-denormals: true", "fp32-input-denormals: false");
+    let program = mir::read(&text, None).unwrap();
     let function = &program.functions[0];
     let kernel = function.kernel.as_ref().unwrap();
-    assert_eq!(program.target, Target::Gfx803);
+    assert_eq!(program.target, Target::Gfx942);
     assert_eq!(
         (kernel.arguments[0].kind, kernel.arguments[0].element),
         (ArgumentKind::Buffer, Some(ScalarType::F32))

@@ -255,7 +255,7 @@ proptest! {
         use_dump: bool,
         edits in prop::collection::vec((any::<prop::sample::Index>(), 0..12_usize, "[-%$@:.,(){}<>\"`;'é\n 0-9a-z]{0,3}"), 1..6),
     ) {
-        let mut text = if use_dump { DUMP.to_owned() } else { corpus_text("saxpy", Target::Gfx900) };
+        let mut text = if use_dump { DUMP.to_owned() } else { corpus_text("wave_scan", Target::Gfx900) };
         for (at, length, inserted) in edits {
             let start = text.floor_char_boundary(at.index(text.len()));
             text.replace_range(start..text.ceil_char_boundary(start + length), &inserted);

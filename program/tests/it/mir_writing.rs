@@ -61,7 +61,7 @@ fn everything_that_was_read_is_written() {
 
 #[test]
 fn writing_compiled_kernels_is_a_fixed_point() {
-    for kernel in ["scratch_call", "wave_scan", "black_scholes"] {
+    for kernel in ["scratch_call", "wave_scan"] {
         let written = mir::write(&read(&corpus_text(kernel, Target::Gfx900)));
         assert_eq!(mir::write(&read(&written)), written);
     }
