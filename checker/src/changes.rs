@@ -12,9 +12,9 @@ use std::ops::Range;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 use wavefold_isa::{Inst, Opcode, Operand, VirtualId};
 use wavefold_program::Function;
+use wavefold_program::analysis::is_copy;
 
 use crate::code::{Both, Which};
-use crate::flow::is_copy;
 
 /// Longer runs of instructions are aligned piece by piece, which keeps the time linear.
 const LONGEST_PIECE: usize = 1000;

@@ -141,8 +141,7 @@ pub(crate) fn named_results(function: &Function, inst: &Inst) -> Vec<Slot> {
 }
 
 fn slots_of(function: &Function, reg: Reg) -> impl Iterator<Item = Slot> + use<> {
-    let is_bits =
-        reg.virtual_id.is_some_and(|id| &*function.virtuals[id.0 as usize].name == "vreg_1");
+    let is_bits = wavefold_program::analysis::is_boolean(&function.virtuals, reg);
     reg.each_dword().map(if is_bits { Slot::LaneBits } else { Slot::Register })
 }
 

@@ -1,7 +1,8 @@
 //! The operand rules that `after` breaks.
 
 use rustc_hash::FxHashSet;
-use wavefold_isa::{Form, Inst, Opcode, Operand, SdwaUnused};
+use wavefold_isa::{Form, Inst, Opcode, Operand, Reg, RegClass, SdwaUnused};
+use wavefold_program::analysis::{BooleanRule, DefUse};
 use wavefold_program::{ProgramKind, mir};
 
 use crate::code::listed;
@@ -31,11 +32,19 @@ pub(crate) fn new_violations(before: Side, after: Side) -> Vec<Violation> {
 const UNALIGNED_CLASS: &str = "a tuple of vector registers needs an `_align2` class on this target";
 
 fn broken_rules<'p>(side: Side<'p>) -> impl Iterator<Item = (&'p Inst, String)> {
-    side.function.insts().flat_map(move |(_, inst)| {
+    let function = side.function;
+    let has_booleans = function.virtuals.iter().any(RegClass::is_lane_boolean);
+    let def_use = has_booleans.then(|| DefUse::new(function));
+    function.insts().flat_map(move |(_, inst)| {
+        let of_booleans = def_use.as_ref().and_then(|def_use| {
+            let definition = |reg: Reg| Some(&function[def_use.definition(reg.virtual_id?)?.place]);
+            BooleanRule::broken_by(inst, &function.virtuals, definition)
+        });
         let rules = inst.broken_rules(side.program.target).into_iter().map(|rule| rule.to_string());
         let is_mir = side.program.kind == ProgramKind::Mir;
         let of_mir = is_mir.then(|| broken_mir_rule(side, inst)).flatten();
-        rules.chain(of_mir.map(str::to_owned)).map(move |rule| (inst, rule))
+        let rules = rules.chain(of_mir.map(str::to_owned));
+        rules.chain(of_booleans.map(|rule| rule.to_string())).map(move |rule| (inst, rule))
     })
 }
 

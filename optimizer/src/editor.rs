@@ -11,14 +11,14 @@ mod values;
 
 use std::ops::Index;
 
-use wavefold_isa::{BlockId, Inst, InstFlags, Opcode, Target, Traits};
-use wavefold_program::analysis::{Cfg, Dominators, Location, Loops, writes};
+use wavefold_isa::{BlockId, Inst, InstFlags, Opcode, RegClass, Target, Traits};
+use wavefold_program::analysis::{Cfg, Dominators, Location, Loops, PerLane, writes};
 use wavefold_program::{Function, Mode};
 
 pub(crate) use commit::Proposal;
 pub(crate) use flags::Flag;
 pub(crate) use price::Goal;
-pub(crate) use trace::{Known, is_move, only_keeps_values_alive};
+pub(crate) use trace::{Known, is_plain_move, only_keeps_values_alive};
 
 use crate::explain::Log;
 
@@ -59,6 +59,8 @@ pub(crate) struct Editor {
     ends: Vec<InstId>,
     values: Vec<values::Value>,
     scopes: exec::Scopes,
+    per_lane: PerLane,
+    has_booleans: bool,
     /// EXEC is written by more than structured control flow, so lanes may skip any instruction.
     sets_exec_directly: bool,
     /// No virtual register is written twice, so two-address conversion is still to come.
@@ -95,6 +97,7 @@ impl Editor {
         let loops = Loops::new(&cfg, &dominators);
         let insts = function.blocks.iter_mut().map(|block| std::mem::take(&mut block.insts));
         let blocks = insts.map(|insts| insts.into_iter().map(Box::new).collect()).collect();
+        let has_booleans = function.virtuals.iter().any(RegClass::is_lane_boolean);
         let mut editor = Editor {
             function,
             target,
@@ -106,6 +109,8 @@ impl Editor {
             ends: Vec::new(),
             values: Vec::new(),
             scopes: exec::Scopes::default(),
+            per_lane: PerLane::default(),
+            has_booleans,
             sets_exec_directly: false,
             is_ssa: true,
             writes_mode: false,

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 use wavefold_isa::{Inst, Target, Violation};
+use wavefold_program::analysis::BooleanRule;
 use wavefold_program::{Function, mir};
 
 /// What became of one candidate for folding.
@@ -27,6 +28,7 @@ pub struct Explanation {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Refusal {
     Illegal(Violation),
+    Boolean(BooleanRule),
     Rule(&'static str),
     Costs { cycles: i64, bytes: i64 },
 }
@@ -41,6 +43,7 @@ impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Refusal::Illegal(violation) => violation.fmt(f),
+            Refusal::Boolean(rule) => rule.fmt(f),
             Refusal::Rule(rule) => f.write_str(rule),
             Refusal::Costs { cycles, bytes } => {
                 write!(f, "it does not pay: {cycles:+} vector cycles, {bytes:+} bytes")

@@ -8,10 +8,10 @@ use wavefold_emulator::{Access, AccessKind, Lanes, Observer, Site, WaveId, WaveV
 use wavefold_isa::{Format, Inst, Opcode, Reg, ValueType};
 use wavefold_program::EntryValue;
 use wavefold_program::analysis::{Location, Slot as Place, writes};
+use wavefold_program::analysis::{copied_from, is_copy};
 
 use super::{Event, Node, Row, Trace, Value};
 use crate::code::{Code, Which};
-use crate::flow::{copied_from, is_copy};
 use crate::input::constant;
 use crate::interface::{Entry, Slot};
 use crate::memory::Word;

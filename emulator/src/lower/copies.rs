@@ -2,13 +2,14 @@
 
 use wavefold_isa::{Arg, Inst, Opcode, Operand, Reg, RegFlags, SpecialSource, ValueType};
 use wavefold_program::Place;
+use wavefold_program::analysis::{SccCopy, is_boolean};
 
 use super::builder::Output;
 use super::operands::{dst, src};
 use super::scalar::scc_as_mask;
 use super::{Lowered, Lowerer, shaping};
 use crate::machine::{Location, RowId, ScalarId};
-use crate::semantics::wide;
+use crate::semantics::{scalar, wide};
 
 impl Lowerer<'_> {
     pub(super) fn copy_like(
@@ -46,9 +47,16 @@ impl Lowerer<'_> {
         let from = src(inst, 0)?;
         if inst.dsts.first().is_some_and(|dst| dst.operand == Operand::Special(SpecialSource::Scc))
         {
-            let dwords = from.reg().map_or(1, |reg| reg.dwords.min(2)).into();
-            let value = self.source(from, ValueType::U64, dwords)?;
-            self.copy_to_scc(value, dwords);
+            let dwords = from.reg().map_or(1, |reg| reg.dwords.min(2));
+            let value = self.source(from, ValueType::U64, dwords.into())?;
+            match SccCopy::of(self.scope.function, dwords) {
+                SccCopy::Number => self.copy_to_scc(value, dwords.into()),
+                SccCopy::LaneMask => {
+                    let sources = [self.in_scalars(value, 2), ScalarId::EXEC];
+                    let (sources, scc) = (sources.map(Location::Scalars), self.new_scc());
+                    self.scalar_step(shaping::mask_and(), &sources, ScalarId::DISCARD, scc);
+                }
+            }
             return Ok(());
         }
         self.copy_operand(dst(inst, 0)?, from)
@@ -62,7 +70,8 @@ impl Lowerer<'_> {
 
     /// An operand's value, in the size and representation of `to`.
     pub(super) fn value_for(&mut self, to: Reg, from: &Arg) -> Lowered<Location> {
-        let (dwords, is_mask) = (u32::from(to.dwords), to.dwords == 2 && !to.file.is_vector());
+        let (dwords, is_pair) = (u32::from(to.dwords), to.dwords == 2 && !to.file.is_vector());
+        let is_mask = is_pair && SccCopy::of(self.scope.function, 2) == SccCopy::LaneMask;
         match from.operand {
             Operand::Special(SpecialSource::Scc) => Ok(match self.scc() {
                 scc @ Location::Rows(_) if is_mask => {
@@ -72,6 +81,12 @@ impl Lowerer<'_> {
                     let mask = self.temporary_scalars(2);
                     self.scalar_step(scc_as_mask(), &[scc], mask, ScalarId::DISCARD);
                     Location::Scalars(mask)
+                }
+                scc if is_pair => {
+                    let number = self.temporary_scalars(2);
+                    let widen = scalar(|scc: bool| u64::from(scc));
+                    self.scalar_step(widen, &[scc], number, ScalarId::DISCARD);
+                    Location::Scalars(number)
                 }
                 scc if dwords == 1 => scc,
                 _ => return Err("SCC is copied to a tuple".into()),
@@ -100,8 +115,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn is_boolean(&self, reg: Reg) -> bool {
-        let class = reg.virtual_id.and_then(|id| self.scope.function.virtuals.get(id.0 as usize));
-        class.is_some_and(|class| class.is_lane_boolean())
+        is_boolean(&self.scope.function.virtuals, reg)
     }
 
     pub(super) fn copy(&mut self, to: Reg, value: Location) -> Lowered {

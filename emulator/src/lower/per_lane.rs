@@ -1,11 +1,8 @@
-//! Scalar registers that hold a value per lane.
-//!
-//! Before `si-fix-sgpr-copies`, a copy from a VGPR to an SGPR class keeps each lane's value, and
-//! the scalar instructions that depend on it compute per lane. Those registers are kept in rows.
+//! Scalar registers that hold a value per lane, as [`analysis::PerLane`] finds them. They are kept
+//! in rows.
 
-use rustc_hash::FxHashSet;
-use wavefold_isa::{Format, Inst, Opcode, Operand, Reg, SpecialSource, State, Traits};
-use wavefold_program::{Function, Place};
+use wavefold_isa::{Inst, Reg};
+use wavefold_program::{Function, Place, analysis};
 
 use super::operands::dst;
 use super::{Lowered, Lowerer};
@@ -16,85 +13,27 @@ use crate::steps::{Controls, Flow};
 
 #[derive(Default)]
 pub(super) struct PerLane {
-    registers: FxHashSet<u32>,
-    /// The scalar instructions that compute per lane.
-    places: FxHashSet<Place>,
-    /// The row that holds SCC after one of those, once there is one.
+    found: analysis::PerLane,
+    /// The row that holds SCC after a scalar instruction that computes per lane, once there is one.
     scc_row: Option<RowId>,
     scc_is_per_lane: bool,
 }
 
 impl PerLane {
     pub(super) fn of(function: &Function) -> PerLane {
-        let mut found = PerLane::default();
-        while !function.virtuals.is_empty() && found.spread(function) {}
-        found
-    }
-
-    /// One pass over the code. Tells whether another is needed.
-    fn spread(&mut self, function: &Function) -> bool {
-        let known = self.registers.len();
-        let mut scc = false;
-        for (place, inst) in function.insts() {
-            scc &= place.index > 0;
-            let info = inst.opcode.info();
-            let from_lanes = inst.srcs.iter().any(|src| match src.operand {
-                Operand::Reg(reg) => reg.file.is_vector() || self.includes(reg),
-                Operand::Special(SpecialSource::Scc) => scc,
-                _ => false,
-            });
-            let is_per_lane =
-                passes_lanes_on(inst) && (from_lanes || scc && info.reads.contains(State::SCC));
-            if info.writes.contains(State::SCC) {
-                scc = is_per_lane;
-            }
-            if is_per_lane {
-                self.places.insert(place);
-                let scalars = inst
-                    .dsts
-                    .iter()
-                    .filter_map(|dst| dst.reg())
-                    .filter(|reg| !reg.file.is_vector());
-                let is_boolean = |id: &u32| {
-                    function.virtuals.get(*id as usize).is_some_and(|class| class.is_lane_boolean())
-                };
-                self.registers.extend(
-                    scalars.filter_map(|reg| Some(reg.virtual_id?.0)).filter(|id| !is_boolean(id)),
-                );
-            }
-        }
-        self.registers.len() > known
+        PerLane { found: analysis::PerLane::new(function), ..PerLane::default() }
     }
 
     pub(super) fn includes(&self, reg: Reg) -> bool {
-        reg.virtual_id.is_some_and(|id| self.registers.contains(&id.0))
+        self.found.includes(reg)
     }
 
     pub(super) fn runs(&self, place: Place) -> bool {
-        self.places.contains(&place)
+        self.found.computes(place)
     }
 
     pub(super) fn begin_block(&mut self) {
         self.scc_is_per_lane = false;
-    }
-}
-
-/// Whether a scalar result is per lane when a source is.
-fn passes_lanes_on(inst: &Inst) -> bool {
-    let info = inst.opcode.info();
-    match inst.opcode {
-        Opcode::COPY
-        | Opcode::PHI
-        | Opcode::REG_SEQUENCE
-        | Opcode::INSERT_SUBREG
-        | Opcode::EXTRACT_SUBREG => true,
-        Opcode::S_ADD_U64_PSEUDO | Opcode::S_SUB_U64_PSEUDO => true,
-        _ => {
-            info.format != Format::Sopp
-                && info.format.is_scalar_alu()
-                && inst.opcode.is_pure_alu()
-                && !inst.opcode.has(Traits::CROSS_LANE)
-        }
     }
 }
 
@@ -187,6 +126,10 @@ impl Lowerer<'_> {
                 registers.set_lane(scc, operation.has_flag.into(), lane, flag.into());
             }
         });
+        if operation.has_flag {
+            // A later block reads SCC from here.
+            self.first_lane(ScalarId::SCC, scc, 1);
+        }
         if dwords > 0 {
             self.copy(dst(inst, 0)?.part(0, dwords as u8), Location::Rows(result))
         } else {

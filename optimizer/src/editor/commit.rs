@@ -1,7 +1,8 @@
 //! The one way to change code: propose, legalise, commit.
 
 use smallvec::SmallVec;
-use wavefold_isa::{Inst, MemoryOp, Reg, RegClass, State, Traits};
+use wavefold_isa::{Arg, Inst, MemoryOp, Opcode, Reg, RegClass, State, Traits};
+use wavefold_program::analysis::BooleanRule;
 
 use super::values::{read_registers, written_registers};
 use super::{Editor, Flag, InstId, Node};
@@ -81,7 +82,7 @@ impl Editor {
                 Edit::InsertBefore(inst) => (inst, self.node(*id).previous),
                 Edit::Remove => continue,
             };
-            match self.legalise(place, inst) {
+            match self.legalise(place, inst).and_then(|inst| self.fit_for_booleans(*id, inst)) {
                 Ok(legal) => *inst = legal,
                 Err(refusal) => {
                     self.refuse(*id, refusal);
@@ -90,6 +91,25 @@ impl Editor {
             }
         }
         Some(proposal)
+    }
+
+    /// Refuses an instruction that `si-i1-copies` would misread, unless the one at `id` is as bad.
+    fn fit_for_booleans(&self, id: InstId, inst: Inst) -> Result<Inst, Refusal> {
+        let broken = |inst: &Inst| {
+            let result = inst.dsts.first().and_then(Arg::reg);
+            let writer = |reg| if Some(reg) == result { Some(inst) } else { self.writer(reg) };
+            let mask = result.filter(|mask| inst.opcode == Opcode::COPY && !mask.file.is_vector());
+            let users = mask.into_iter().flat_map(|mask| self.users(mask)).map(|id| &self[id]);
+            let phis = users.filter(|user| user.opcode == Opcode::PHI);
+            let rule = |inst| BooleanRule::broken_by(inst, &self.function.virtuals, writer);
+            std::iter::once(inst).chain(phis).find_map(rule)
+        };
+        match self.has_booleans.then(|| broken(&inst)).flatten() {
+            Some(rule) if self.get(id).and_then(broken) != Some(rule) => {
+                Err(Refusal::Boolean(rule))
+            }
+            _ => Ok(inst),
+        }
     }
 
     pub(super) fn commit(&mut self, proposal: Proposal) {

@@ -70,6 +70,15 @@ impl Editor {
         readers
     }
 
+    /// The instruction that writes the SCC which the terminators after `end` read, if in their block.
+    pub fn branch_condition(&self, end: InstId) -> Option<InstId> {
+        self.following(end).find(|&id| Flag::Scc.is_read_by(&self[id], self.target))?;
+        let start = self.starts[self.block(end).0 as usize];
+        let previous = |&id: &InstId| (id != start).then(|| self.node(id).previous);
+        std::iter::successors(Some(end), previous)
+            .find(|&id| self.get(id).is_some_and(|inst| Flag::Scc.is_written_by(inst)))
+    }
+
     pub(super) fn find_live_flags(&mut self, has_results: bool) {
         for id in (0..self.nodes.len() as u32).map(InstId) {
             self.keep_flags_live_for(id);

@@ -1,7 +1,8 @@
 //! What a register holds, found by following copies, moves and tuples back.
 
 use smallvec::SmallVec;
-use wavefold_isa::{Arg, Form, Inst, Modifiers, Opcode, Operand, Reg, RegFlags, ValueType};
+use wavefold_isa::{Arg, Inst, Opcode, Operand, Reg, RegFlags, Traits, ValueType};
+use wavefold_program::analysis::{copied_operand, is_generic_copy, is_move};
 
 use super::{Editor, InstId};
 
@@ -18,28 +19,11 @@ pub(crate) enum Known {
     Unknown,
 }
 
-/// Whether an instruction does nothing but give its result the value of its one source.
-pub(crate) fn is_move(inst: &Inst) -> bool {
-    let moves = matches!(
-        inst.opcode,
-        Opcode::COPY
-            | Opcode::S_MOV_B32
-            | Opcode::S_MOV_B64
-            | Opcode::S_MOVK_I32
-            | Opcode::S_MOV_B64_IMM_PSEUDO
-            | Opcode::V_MOV_B32
-            | Opcode::V_MOV_B64
-            | Opcode::V_MOV_B64_PSEUDO
-            | Opcode::AV_MOV_B32_IMM_PSEUDO
-            | Opcode::AV_MOV_B64_IMM_PSEUDO
-            | Opcode::V_ACCVGPR_READ_B32
-            | Opcode::V_ACCVGPR_WRITE_B32
-            | Opcode::V_ACCVGPR_MOV_B32
-    );
-    moves
-        && !matches!(inst.form, Form::Sdwa | Form::Dpp(_))
-        && inst.modifiers == Modifiers::default()
-        && matches!(inst.srcs[..], [source] if source.modifiers.is_empty())
+/// Whether an instruction is a move that does nothing else, so that a fold may look through it.
+pub(crate) fn is_plain_move(inst: &Inst) -> bool {
+    let does_more = Traits::TERMINATOR | Traits::SIDE_EFFECTS | Traits::CROSS_LANE;
+    is_move(inst)
+        && !inst.opcode.has(does_more)
         && (inst.implicit.iter().all(|it| !it.is_def && it.operand == Reg::EXEC.into())
             // With a register as its source, it may be an indexed move from the tuple that it names.
             || inst.srcs[0].reg().is_none() && only_keeps_values_alive(inst))
@@ -52,59 +36,23 @@ pub(crate) fn only_keeps_values_alive(inst: &Inst) -> bool {
         .all(|it| !it.is_def && it.operand.reg().is_some_and(|reg| reg.virtual_id.is_some()))
 }
 
-/// Where a tuple's operand goes, from its subregister index.
-fn placed(index: &Arg) -> Option<(u16, u8)> {
-    match index.operand {
-        Operand::SubReg { first, dwords } => Some((first.into(), dwords)),
-        _ => None,
-    }
-}
-
-/// `source` narrowed to the dwords that `reg` takes from it, if it is `at` and holds them all.
-fn part_of(source: &Arg, at: (u16, u8), reg: Reg) -> Option<Arg> {
-    let whole = source.reg().filter(|whole| whole.dwords == at.1)?;
-    let skip = reg.first.checked_sub(at.0)?;
-    let fits = skip + u16::from(reg.dwords) <= u16::from(at.1);
-    fits.then(|| Arg { operand: whole.part(skip, reg.dwords).into(), ..*source })
-}
-
 impl Editor {
-    /// The instruction that made `reg` as a copy, and the registers that it took it from.
+    /// The instruction that made `reg` as a copy, and the one run of registers that it took it from.
     fn copied_from(&self, reg: Reg) -> Option<(InstId, Arg)> {
         let id = self.definition(reg)?;
-        let (inst, whole) = (&self[id], (0, self.class(reg)?.dwords));
-        let source = match (inst.opcode, &inst.srcs[..]) {
-            (Opcode::REG_SEQUENCE, _) => self.gathered(inst, reg)?,
-            (Opcode::INSERT_SUBREG, [base, inserted, index]) => {
-                let at = placed(index)?;
-                match reg.overlaps(Reg { first: at.0, dwords: at.1, ..reg }) {
-                    true => part_of(inserted, at, reg)?,
-                    false => part_of(base, whole, reg)?,
-                }
-            }
-            (_, [source]) if is_move(inst) => part_of(source, whole, reg)?,
-            _ => return None,
-        };
-        Some((id, source))
-    }
-
-    /// The one run of registers from which a `REG_SEQUENCE` takes `reg`.
-    fn gathered(&self, sequence: &Inst, reg: Reg) -> Option<Arg> {
-        let element = |part: Reg| {
-            sequence
-                .srcs
-                .chunks_exact(2)
-                .find_map(|pair| part_of(&pair[0], placed(&pair[1])?, part))
-        };
-        let first = element(reg.part(0, 1))?;
+        let inst = &self[id];
+        if !(is_generic_copy(inst.opcode) && inst.opcode != Opcode::COPY || is_plain_move(inst)) {
+            return None;
+        }
+        let first = copied_operand(inst, reg.first as u8)?;
         let run = Reg { dwords: reg.dwords, ..first.reg()? };
         let continues = |(ours, theirs): (Reg, Reg)| {
-            element(ours).is_some_and(|it| {
+            copied_operand(inst, ours.first as u8).is_some_and(|it| {
                 it.reg() == Some(theirs) && !(it.flags ^ first.flags).contains(RegFlags::UNDEF)
             })
         };
         let contiguous = reg.each_dword().zip(run.each_dword()).skip(1).all(continues);
-        contiguous.then_some(Arg { operand: run.into(), ..first })
+        contiguous.then_some((id, Arg { operand: run.into(), ..first }))
     }
 
     /// The SSA values that could be read at `at` in place of `reg`, the earliest last, and whether
@@ -150,7 +98,7 @@ impl Editor {
             if inst.opcode == Opcode::IMPLICIT_DEF {
                 return Known::Undefined;
             }
-            if inst.opcode != Opcode::COPY && is_move(inst) && inst.srcs[0].reg().is_none() {
+            if inst.opcode != Opcode::COPY && is_plain_move(inst) && inst.srcs[0].reg().is_none() {
                 let ty = inst.opcode.info().srcs[0].ty;
                 return match (inst.srcs[0].operand, inst.srcs[0].operand.constant_bits(ty)) {
                     (Operand::FrameIndex(index), _) if ty.width() == 32 => Known::FrameIndex(index),

@@ -5,8 +5,10 @@ use wavefold_isa::{
     Arg, Format, Half, Inst, MemoryOp, Opcode, Operand, Reg, RegClass, RegFile, RegFlags,
     SdwaSelect, SourceModifiers, Space, Traits, VirtualId, abi,
 };
+use wavefold_program::Place;
+use wavefold_program::analysis::{PerLane, is_boolean};
 
-use super::{Editor, Flag, InstId};
+use super::{Editor, InstId};
 
 /// Questions about all of a value's users are answered "no" past this many, to keep time linear.
 const FEW_USES: u32 = 16;
@@ -21,8 +23,6 @@ pub(super) struct Value {
     uses: u32,
     /// Nothing reads it, and the function has no other results.
     is_result: bool,
-    /// A scalar register that holds a value for each lane.
-    per_lane: bool,
     /// It has gained a reader, so its kill and dead flags may be stale.
     extended: bool,
 }
@@ -114,33 +114,10 @@ impl Editor {
         (self.values, self.is_ssa) = (values, is_ssa);
     }
 
-    /// Marks the scalar registers that depend on a copy from a vector register.
     pub(super) fn find_per_lane_scalars(&mut self) {
-        let is_scalar_work = |inst: &Inst| {
-            let format = inst.opcode.info().format;
-            let gives_scalar = written_registers(inst).any(|reg| !reg.file.is_vector());
-            let crosses = inst.opcode.has(Traits::CROSS_LANE | Traits::CALL);
-            format.is_scalar_alu()
-                || gives_scalar && !crosses && matches!(format, Format::Pseudo | Format::Smem)
-        };
-        let seeds = self.every_inst().filter(|(_, inst)| {
-            read_registers(inst).any(|reg| reg.file.is_vector()) && is_scalar_work(inst)
-        });
-        let mut pending: Vec<_> = seeds.map(|(id, _)| id).collect();
-        let mut seen = vec![false; if pending.is_empty() { 0 } else { self.nodes.len() }];
-        while let Some(id) = pending.pop() {
-            if !is_scalar_work(&self[id]) || std::mem::replace(&mut seen[id.0 as usize], true) {
-                continue;
-            }
-            pending.extend(self.readers(Flag::Scc, id));
-            for reg in written_registers(&self[id]).collect::<SmallVec<[Reg; 2]>>() {
-                let Some(value) = self.value_mut(reg).filter(|value| !value.per_lane) else {
-                    continue;
-                };
-                value.per_lane = !reg.file.is_vector();
-                pending.extend(value.users.iter().filter(|_| value.per_lane));
-            }
-        }
+        let place = |id: InstId| Place { block: self.block(id), index: id.0 };
+        let insts = || self.every_inst().map(|(id, inst)| (place(id), inst));
+        self.per_lane = PerLane::among(&self.function.virtuals, insts);
     }
 
     /// Where source `index` is read: for a `PHI`, at the end of the block that it comes from.
@@ -207,7 +184,17 @@ impl Editor {
 
     /// Whether it is a scalar register that, fed by a vector one, holds a value for each lane.
     pub fn is_per_lane(&self, reg: Reg) -> bool {
-        !reg.file.is_vector() && self.value(reg).is_some_and(|value| value.per_lane)
+        !reg.file.is_vector() && self.per_lane.includes(reg)
+    }
+
+    /// Whether it is a `vreg_1`.
+    pub fn is_boolean(&self, reg: Reg) -> bool {
+        is_boolean(&self.function.virtuals, reg)
+    }
+
+    /// The instruction that last wrote a virtual register, be it an SSA value or not.
+    pub(super) fn writer(&self, reg: Reg) -> Option<&Inst> {
+        self.get(self.value(reg)?.definition?)
     }
 
     /// Whether the read at `id` surely ends the life of an SSA value.

@@ -2,7 +2,7 @@
 
 use wavefold_isa::{Arg, MemoryOp, Opcode, Operand, Reg, RegFile, RegFlags};
 
-use crate::editor::{Editor, InstId, Known, Proposal, is_move};
+use crate::editor::{Editor, InstId, Known, Proposal, is_plain_move};
 use crate::make::{self, is_inline, reading};
 
 pub(super) fn run(editor: &mut Editor) {
@@ -14,7 +14,7 @@ pub(super) fn run(editor: &mut Editor) {
         let proposal = match (editor[id].opcode, result.file) {
             (Opcode::PHI, RegFile::Vgpr) => phi(editor, id, result),
             (Opcode::REG_SEQUENCE, RegFile::Vgpr) => tuple_for_users(editor, id, result),
-            (_, RegFile::Agpr) if is_move(&editor[id]) => {
+            (_, RegFile::Agpr) if is_plain_move(&editor[id]) => {
                 load(editor, id, result).or_else(|| tuple_from_parts(editor, id, result))
             }
             _ => None,

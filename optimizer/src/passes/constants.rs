@@ -7,7 +7,7 @@ use wavefold_isa::{
 };
 
 use super::identities::sole_result;
-use crate::editor::{Editor, InstId, Proposal, is_move};
+use crate::editor::{Editor, InstId, Proposal, is_plain_move};
 use crate::make;
 
 pub(super) fn run(editor: &mut Editor) {
@@ -19,7 +19,7 @@ pub(super) fn run(editor: &mut Editor) {
 fn fold(editor: &mut Editor, id: InstId) -> Option<()> {
     let (inst, target) = (editor.get(id)?, editor.target());
     let info = inst.opcode.info();
-    if !inst.opcode.is_pure_alu() || is_move(inst) || inst.srcs.is_empty() {
+    if !inst.opcode.is_pure_alu() || is_plain_move(inst) || inst.srcs.is_empty() {
         return None;
     }
     let constant = |(arg, slot): (&Arg, &Slot)| {

@@ -5,7 +5,7 @@ use wavefold_isa::{
     Traits,
 };
 
-use crate::editor::{Editor, InstId, Proposal, is_move};
+use crate::editor::{Editor, InstId, Proposal, is_plain_move};
 use crate::make::reading;
 
 pub(super) fn run(editor: &mut Editor) {
@@ -20,6 +20,11 @@ pub(super) fn run(editor: &mut Editor) {
 /// Replaces every operand that has an original in the same register file. No encoding changes.
 pub(super) fn fold_within_files(editor: &mut Editor, id: InstId) {
     let inst = &editor[id];
+    let gives_boolean = inst.dsts.iter().filter_map(Arg::reg).any(|reg| editor.is_boolean(reg));
+    if gives_boolean && inst.opcode == Opcode::PHI {
+        // `si-i1-copies` looks through the copy that makes each operand.
+        return;
+    }
     let mut narrowed: Vec<(Reg, RegClass)> = Vec::new();
     let mut original = |operand: Operand, flags: RegFlags, at: InstId, needs: Needs| {
         let copy = operand.reg().filter(|_| !flags.contains(RegFlags::UNDEF))?;
@@ -135,7 +140,7 @@ fn fold_across_files(editor: &mut Editor, id: InstId) {
                 .iter_mut()
                 .filter(reads_copy)
                 .for_each(|arg| *arg = reading(*arg, original));
-            if is_move(&folded) && !folded.is_legal(editor.target()) {
+            if is_plain_move(&folded) && !folded.is_legal(editor.target()) {
                 (folded.opcode, folded.form) = (Opcode::COPY, Form::Only);
             }
             editor.fold(Proposal::replace(id, folded))
@@ -149,7 +154,7 @@ fn fold_across_files(editor: &mut Editor, id: InstId) {
 /// Each vector source that is a copy from another file, with its original.
 fn across_files(editor: &mut Editor, id: InstId) -> Vec<(Reg, Reg)> {
     let inst = &editor[id];
-    if inst.opcode.is_pseudo() && !is_move(inst) {
+    if inst.opcode.is_pseudo() && !is_plain_move(inst) {
         return Vec::new();
     }
     let (mut candidates, mut cut) = (Vec::new(), false);
@@ -178,7 +183,7 @@ fn across_files(editor: &mut Editor, id: InstId) -> Vec<(Reg, Reg)> {
 
 /// Whether an operand is of a kind that could read this file, so that a refusal is worth telling.
 fn may_take(editor: &Editor, inst: &Inst, index: usize, original: Reg) -> bool {
-    if is_move(inst) {
+    if is_plain_move(inst) {
         // A copy within a file may cost nothing, so it becomes one between files only as the last.
         let Some((result, copy)) = inst.dsts[0].reg().zip(inst.srcs[0].reg()) else { return false };
         let takes_over = result.file == RegFile::Vgpr && editor.use_count(copy) == 1;

@@ -2,7 +2,7 @@
 
 use wavefold_isa::{Form, Format, Inst, Opcode, Operand, Reg, RegFile, Traits};
 
-use crate::editor::{Editor, InstId, Known, Proposal, is_move};
+use crate::editor::{Editor, InstId, Known, Proposal, is_plain_move};
 use crate::make::{self, reading};
 
 pub(super) fn run(editor: &mut Editor) {
@@ -25,7 +25,7 @@ fn fold(editor: &mut Editor, id: InstId, index: usize) -> Option<()> {
     let mut folded = inst.clone();
     folded.srcs[index] = reading(inst.srcs[index], address);
     match (inst.opcode.info().format, index) {
-        _ if is_move(inst) => {
+        _ if is_plain_move(inst) => {
             folded = make::move_dword(inst.dsts[0].reg()?, address)?;
             folded.dsts[0] = inst.dsts[0];
         }
@@ -41,7 +41,7 @@ fn fold(editor: &mut Editor, id: InstId, index: usize) -> Option<()> {
 
 /// Makes the VGPR copy of an object's address plus a constant that sum itself.
 fn add_in_vgpr(editor: &mut Editor, id: InstId) -> Option<()> {
-    let copy = editor.get(id).filter(|inst| is_move(inst))?;
+    let copy = editor.get(id).filter(|inst| is_plain_move(inst))?;
     let result = editor.result(id).filter(|result| result.file == RegFile::Vgpr)?;
     let scalar = copy.srcs[0].reg().filter(|&scalar| editor.use_count(scalar) == 1)?;
     let sum = editor.definition(scalar).filter(|&sum| editor.is_dead(sum, |_| true))?;

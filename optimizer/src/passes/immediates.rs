@@ -8,13 +8,13 @@ use wavefold_isa::{
     ValueType,
 };
 
-use crate::editor::{Editor, InstId, Known, Proposal, is_move};
+use crate::editor::{Editor, InstId, Known, Proposal, is_plain_move};
 use crate::make::{self, is_inline, reading};
 
 pub(super) fn run(editor: &mut Editor) {
     for id in editor.ids() {
         let Some(inst) = editor.get(id) else { continue };
-        if is_move(inst) {
+        if is_plain_move(inst) {
             rematerialise(editor, id);
             continue;
         }

@@ -9,7 +9,7 @@ use wavefold_isa::{
 
 use super::identities::zero_bits;
 use super::vcc;
-use crate::editor::{Editor, Flag, InstId, Proposal, is_move};
+use crate::editor::{Editor, Flag, InstId, Proposal, is_plain_move};
 use crate::explain::Refusal;
 use crate::make::{self, reading};
 use field::{Field, Placement};
@@ -133,7 +133,7 @@ fn in_sdwa(editor: &Editor, id: InstId) -> Result<Inst, Refusal> {
         && inst.opcode.has_form(Form::Sdwa, editor.target())
         && inst.opcode.is_pure_alu()
         && !info.srcs.iter().any(|slot| slot.ty.is_packed())
-        && !is_move(inst);
+        && !is_plain_move(inst);
     if !converts {
         return Err("it has no SDWA form".into());
     }

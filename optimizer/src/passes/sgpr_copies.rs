@@ -5,6 +5,7 @@
 //! per lane. So that code moves to the VALU, unless all lanes are known to agree: then the copy may
 //! read the first lane, and the code stay as it is.
 
+mod booleans;
 mod code;
 mod operands;
 mod uniform;
@@ -15,6 +16,7 @@ use rustc_hash::FxHashMap;
 use wavefold_isa::{
     Accepts, Arg, Format, Inst, Opcode, Operand, Reg, RegClass, RegFile, Traits, ValueType,
 };
+use wavefold_program::analysis::is_generic_copy;
 
 use crate::editor::{Editor, Flag, InstId, Proposal};
 use crate::explain::Refusal;
@@ -27,6 +29,9 @@ const LONG_CHAIN: usize = 3;
 pub(super) fn run(editor: &mut Editor) {
     if !editor.is_ssa() {
         return;
+    }
+    if booleans::lower(editor) {
+        editor.analyse_again();
     }
     let mut changed = Vec::new();
     for mut web in web::find(editor) {
@@ -98,7 +103,7 @@ impl Move<'_> {
     fn member(&mut self, code: &mut Code<'_>, id: InstId, inst: Inst) -> Result<(), &'static str> {
         let result = inst.dsts.first().and_then(Arg::reg);
         let is_physical = result.is_some_and(|result| result.virtual_id.is_none());
-        if web::is_generic(inst.opcode) && !is_physical && !self.conditions.contains_key(&id) {
+        if is_generic_copy(inst.opcode) && !is_physical && !self.conditions.contains_key(&id) {
             code.push(inst);
             return Ok(());
         }
@@ -141,16 +146,14 @@ impl Move<'_> {
         id: InstId,
         mut inst: Inst,
     ) -> Result<(), &'static str> {
-        let is_boolean = |arg: &Arg| {
-            arg.reg().and_then(|reg| code.editor.class(reg)).is_some_and(RegClass::is_lane_boolean)
-        };
-        let gives_boolean = inst.dsts.iter().any(is_boolean);
+        let gives_boolean =
+            inst.dsts.iter().filter_map(Arg::reg).any(|reg| code.editor.is_boolean(reg));
         let mut needs_scalar = false;
         if let Some(&mask) = self.conditions.get(&id) {
             if !inst.opcode.has(Traits::BRANCH) {
                 return Err("it needs one SCC for all lanes");
             }
-            code.test_any(mask);
+            code.test_any(mask.into());
             needs_scalar = true;
         }
         for index in 0..inst.srcs.len() {

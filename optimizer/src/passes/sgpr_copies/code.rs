@@ -142,6 +142,15 @@ impl<'e> Code<'e> {
         result
     }
 
+    /// Makes `result` hold the lane mask that the last instruction, a scalar one, has computed.
+    pub fn define_mask(&mut self, result: Reg, mask: Reg) {
+        let is_scalar = !result.file.is_vector() && !self.editor.is_boolean(result);
+        match self.insts.last_mut().filter(|_| is_scalar && self.editor.is_whole(result)) {
+            Some(last) => last.dsts[0] = result.into(),
+            None => self.push(make::copy(result, mask)),
+        }
+    }
+
     /// The present SCC, as a lane mask.
     pub fn scc_as_mask(&mut self) -> Reg {
         let mask = self.register_named("sreg_64_xexec");
@@ -155,14 +164,9 @@ impl<'e> Code<'e> {
     }
 
     /// Sets SCC if any active lane is in the mask.
-    pub fn test_any(&mut self, mask: Reg) {
+    pub fn test_any(&mut self, mask: Arg) {
         let unread = make::unread(self.register(RegFile::Sgpr, 2));
-        self.push(Inst::new(
-            Opcode::S_AND_B64,
-            Form::Only,
-            [unread],
-            [mask.into(), Reg::EXEC.into()],
-        ));
+        self.push(Inst::new(Opcode::S_AND_B64, Form::Only, [unread], [mask, Reg::EXEC.into()]));
     }
 
     /// The lane mask to which each lane gives its own bit of its 64-bit value.

@@ -1,8 +1,8 @@
 //! The operands of a vector `PHI`, `REG_SEQUENCE` or `INSERT_SUBREG` belong in its own file.
 
 use wavefold_isa::{Opcode, Reg, RegFile, ValueType};
+use wavefold_program::analysis::is_generic_copy;
 
-use super::web::is_generic;
 use crate::editor::{Editor, InstId, Proposal};
 use crate::make::{self, reading};
 use crate::passes::{copies, immediates};
@@ -14,7 +14,7 @@ pub(super) fn legalise(editor: &mut Editor) {
                 gather_in_vgprs(editor, id);
                 move_constant(editor, id);
             }
-            Some(opcode) if is_generic(opcode) => _ = copy_scalar_operands(editor, id),
+            Some(opcode) if is_generic_copy(opcode) => _ = copy_scalar_operands(editor, id),
             _ => {}
         }
     }

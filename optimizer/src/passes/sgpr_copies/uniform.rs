@@ -1,6 +1,7 @@
 //! Webs in which all lanes agree, and which can therefore stay scalar.
 
 use wavefold_isa::{Form, Inst, MemoryOp, Opcode, Reg, Space, Traits, ValueType};
+use wavefold_program::analysis::is_generic_copy;
 
 use super::code::Code;
 use super::web::{self, Web};
@@ -47,17 +48,16 @@ fn treats_lanes_alike(editor: &Editor, inst: &Inst) -> bool {
     if let Some(access) = info.memory {
         return access.operation == MemoryOp::Load && access.space == Space::Global;
     }
-    let is_boolean = |reg| editor.class(reg).is_some_and(|class| class.is_lane_boolean());
-    let gathers = web::is_generic(inst.opcode) && inst.opcode != Opcode::PHI;
+    let gathers = is_generic_copy(inst.opcode) && inst.opcode != Opcode::PHI;
     let counts_lanes =
         matches!(inst.opcode, Opcode::V_MBCNT_LO_U32_B32 | Opcode::V_MBCNT_HI_U32_B32);
-    (gathers || inst.opcode.is_pure_alu() || crate::editor::is_move(inst))
+    (gathers || inst.opcode.is_pure_alu() || crate::editor::is_plain_move(inst))
         && !(counts_lanes || inst.opcode.has(Traits::CROSS_LANE | Traits::KEEPS_DST) || info.matrix.is_some())
         // The half that it keeps is unspecified, and so may differ between lanes.
         && !inst.opcode.keeps_other_half(editor.target())
         && !matches!(inst.form, Form::Dpp(_))
         && info.srcs.iter().all(|slot| slot.ty != ValueType::LaneMask)
-        && !inst.srcs.iter().filter_map(|src| src.reg()).any(is_boolean)
+        && !inst.srcs.iter().filter_map(|src| src.reg()).any(|reg| editor.is_boolean(reg))
 }
 
 /// Whether all that the web takes from VGPRs is constant, or a copy of an SGPR.

@@ -1,7 +1,8 @@
 //! The scalar instructions that depend on copies from VGPRs, in groups that share no value.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use wavefold_isa::{Arg, Format, Inst, Opcode, Operand, Reg, RegClass, RegFile, Traits, VirtualId};
+use wavefold_isa::{Arg, Inst, Operand, Reg, RegFile, VirtualId};
+use wavefold_program::analysis::PerLane;
 
 use crate::editor::{Editor, Flag, InstId};
 
@@ -33,28 +34,13 @@ impl Web {
     }
 }
 
-/// Whether the opcode only moves or gathers registers, of whatever file.
-pub(super) fn is_generic(opcode: Opcode) -> bool {
-    matches!(opcode, Opcode::COPY | Opcode::PHI | Opcode::REG_SEQUENCE | Opcode::INSERT_SUBREG)
-}
-
 /// The vector registers among an instruction's sources.
 pub(super) fn vector_sources(inst: &Inst) -> impl Iterator<Item = Reg> + '_ {
     inst.srcs.iter().filter_map(Arg::reg).filter(|reg| reg.file.is_vector())
 }
 
-/// Whether an instruction computes per lane once a source differs between lanes.
 fn can_be_member(editor: &Editor, inst: &Inst) -> bool {
-    let format = inst.opcode.info().format;
-    let is_scalar_work = is_generic(inst.opcode)
-        || matches!(inst.opcode, Opcode::S_ADD_U64_PSEUDO | Opcode::S_SUB_U64_PSEUDO)
-        || format.is_scalar_alu() && format != Format::Sopp && inst.opcode.is_pure_alu();
-    let is_scalar = |reg: Reg| {
-        !reg.file.is_vector() && !editor.class(reg).is_some_and(RegClass::is_lane_boolean)
-    };
-    is_scalar_work
-        && !inst.opcode.has(Traits::KEEPS_DST)
-        && inst.dsts.iter().all(|dst| dst.reg().is_some_and(is_scalar))
+    PerLane::passes_lanes_on(inst, &editor.function().virtuals)
 }
 
 /// The instructions that read what `id` writes.
