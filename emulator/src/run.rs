@@ -1,6 +1,7 @@
 //! Runs a kernel over its grid.
 
 mod gangs;
+mod worker;
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -8,12 +9,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 use wavefold_program::Program;
 
-use self::gangs::Gangs;
+use self::gangs::{Gangs, resident_groups};
+use self::worker::Worker;
 use crate::host::Window;
 use crate::launch::{Dispatch, WaveStarter};
-use crate::machine::{Core, Scheduler};
 use crate::memory::{AddressMap, Region};
-use crate::{Executable, Launch, LaunchError, Level, LowerOptions, Observer, RunError, WaveId};
+use crate::{Executable, Launch, LaunchError, Level, LowerOptions, Observer, RunError};
 
 /// The most instructions that the waves of one work-group may run, unless the options say otherwise.
 pub const DEFAULT_FUEL: u64 = 1 << 30;
@@ -62,6 +63,11 @@ struct Grid<'a> {
     /// The number of work-groups, or the first that failed. Those before it still run, so that the
     /// fault which is reported does not depend on the threads.
     end: AtomicU64,
+    /// How many work-groups may be under way at once, if they wait for each other.
+    resident_groups: u64,
+    finished: AtomicU64,
+    /// The threads whose work-groups do not all wait in vain.
+    working: AtomicU64,
 }
 
 /// The instructions that a thread ran, or the work-group that failed and why.
@@ -81,18 +87,18 @@ impl Executable<'_> {
             let batch =
                 (groups / (256 * threads)).clamp(1, 256).next_multiple_of(grid.gangs.groups);
             match threads {
-                1 => vec![grid.work(batch, None)],
+                1 => vec![Worker::run(grid, batch, None)],
                 _ => (0..threads as usize)
                     .into_par_iter()
                     .with_max_len(1)
-                    .map(|_| grid.work(batch, None))
+                    .map(|_| Worker::run(grid, batch, None))
                     .collect(),
             }
         })
     }
 
-    /// As [`run`](Self::run), on this thread, one work-group after another. The function must have
-    /// been lowered as observable.
+    /// As [`run`](Self::run), on this thread, one work-group after another unless they wait for
+    /// each other. The function must have been lowered as observable.
     pub fn observe(
         &self,
         launch: &mut Launch<'_>,
@@ -102,7 +108,7 @@ impl Executable<'_> {
         if !self.options.is_observable() {
             return Err(LaunchError::NotObservable.into());
         }
-        self.with_grid(launch, options, |grid| vec![grid.work(1, Some(observer))])
+        self.with_grid(launch, options, |grid| vec![Worker::run(grid, 1, Some(observer))])
     }
 
     fn with_grid(
@@ -129,6 +135,7 @@ impl Executable<'_> {
         let fuel = options.fuel.unwrap_or(DEFAULT_FUEL);
         let shares = work(&Grid {
             gangs: Gangs::new(self, &dispatch, starter.wave_count(), fuel),
+            resident_groups: resident_groups(self, &dispatch, starter.wave_count()),
             fuel,
             executable: self,
             dispatch: &dispatch,
@@ -137,6 +144,8 @@ impl Executable<'_> {
             options,
             next: 0.into(),
             end,
+            finished: 0.into(),
+            working: 0.into(),
         });
         let wave_instructions = shares.iter().flatten().sum();
         match shares.into_iter().filter_map(Result::err).min_by_key(|&(group, _)| group) {
@@ -147,42 +156,9 @@ impl Executable<'_> {
 }
 
 impl Grid<'_> {
-    fn next_batch(&self, size: u64) -> Option<Range<u64>> {
+    /// The next work-groups that no thread has taken, if there are any.
+    fn next_batch(&self, size: u64) -> Range<u64> {
         let start = self.next.fetch_add(size, Relaxed);
-        Some(start..self.end.load(Relaxed).min(start + size)).filter(|batch| !batch.is_empty())
-    }
-
-    fn work(&self, batch_size: u64, observer: Option<&mut dyn Observer>) -> Share {
-        let mut core = Core::new(&self.executable.code, &self.map);
-        core.observer = observer.map(|observer| observer as &mut dyn Observer);
-        core.lds = vec![0; self.dispatch.lds_bytes as usize];
-        let (mut scheduler, waves) = (Scheduler::default(), self.starter.wave_count());
-        scheduler.most_followers = self.gangs.waves - 1;
-        while let Some(batch) = self.next_batch(batch_size) {
-            for number in batch.clone().step_by(self.gangs.groups as usize) {
-                let groups = self.gangs.groups.min(batch.end - number) as u32;
-                scheduler.limit = scheduler.executed.saturating_add(self.fuel);
-                let (mut id, mut at) =
-                    (WaveId { group: self.dispatch.group(number), wave: 0 }, number);
-                let start = |core: &mut Core<'_>| {
-                    for state in core.waves() {
-                        if id.wave == waves {
-                            at += 1;
-                            id = WaveId { group: self.dispatch.group(at), wave: 0 };
-                        }
-                        self.starter.start(state, id);
-                        id.wave += 1;
-                    }
-                };
-                if let Err(stop) = scheduler.run_group(&mut core, groups * waves, start) {
-                    self.end.fetch_min(number, Relaxed);
-                    return Err((number, self.executable.explain(stop, &core)));
-                }
-            }
-            if let Some(progress) = self.options.progress {
-                progress(batch.end - batch.start);
-            }
-        }
-        Ok(scheduler.executed)
+        start..self.end.load(Relaxed).min(start + size)
     }
 }

@@ -17,7 +17,7 @@ pub struct Line<'a> {
 
 /// The keys that `key=value` may have.
 const KEYS: &str = "forms reads writes swap stands_for if cost load store atomic half stride \
-                    transposes matrix passes";
+                    transposes d16 matrix passes";
 
 impl<'a> Line<'a> {
     pub fn parse(text: &'a str) -> Result<Line<'a>, String> {
@@ -184,7 +184,7 @@ impl<'a> Line<'a> {
         };
         Ok(Some(format!(
             "MemoryAccess {{ space: Space::{}, operation: MemoryOp::{operation}, bytes: {}, \
-             signed: {}, half: {}, stride: {}, transposes: {}, formatted: {} }}",
+             signed: {}, half: {}, stride: {}, transposes: {}, formatted: {}, d16: {} }}",
             camel_case(space),
             bits / 8,
             size.starts_with('i'),
@@ -192,6 +192,7 @@ impl<'a> Line<'a> {
             option(self.value("stride").map(String::from)),
             option(self.value("transposes").map(String::from)),
             self.has("formatted"),
+            option(self.value("d16").map(String::from)),
         )))
     }
 

@@ -30,6 +30,8 @@ features! {
     has_packed_item_ids: Gfx90a..;
     /// The hardware sets up FLAT_SCRATCH, and the stack is reached with `scratch_` instructions.
     has_architected_flat_scratch: Gfx942..;
+    /// TTMP6 to TTMP11 hold the dispatch packet's address, the work-group's ids and the wave's.
+    has_ids_in_trap_temporaries: Gfx942..;
 
     // Memory
     /// It can replay an access after a page fault.
@@ -38,6 +40,14 @@ features! {
     supports_sramecc: Gfx906..;
     /// M0 holds the limit of LDS accesses.
     limits_lds_by_m0: ..=Gfx803;
+    /// A buffer descriptor has an element size, and counts records only if it swizzles.
+    has_gcn3_buffers: ..=Gfx803;
+    /// In a buffer that is not swizzled, `idxen`'s index takes the place of the lane's number.
+    buffer_index_replaces_lane: Gfx90a..;
+    /// Each part of a scalar address loses its two low bits before they are added.
+    aligns_scalar_address_parts: Gfx900..;
+    /// An f32 atomic sum in global memory keeps denormals.
+    keeps_atomic_f32_denormals: Gfx942..;
     /// `vmcnt` has six bits rather than four.
     has_wide_vmcnt: Gfx900..;
 
@@ -64,6 +74,14 @@ features! {
     has_ocp_fp8: Gfx950..;
     /// The BLGP field of an f64 MFMA negates its sources.
     has_mfma_f64_negation: Gfx942..;
+    /// The CBSZ field of an f64 MFMA takes the magnitudes of its sources.
+    has_mfma_f64_abs: Gfx950..;
+    /// The CBSZ field of an f32 MFMA also broadcasts from one `k` to another.
+    broadcasts_mfma_f32_runs: Gfx950..;
+    /// An integer MFMA saturates after every 16 products, and with one block it ignores BLGP.
+    has_cdna4_integer_mfma: Gfx950..;
+    /// MFMA sums products of narrow floats in fixed point, aligned to the greatest.
+    aligns_mfma_products: Gfx942..;
     /// Overflow in an MFMA can saturate, as the mode says.
     has_mfma_saturation: Gfx942..;
 }

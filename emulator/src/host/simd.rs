@@ -9,6 +9,34 @@ pub(crate) trait Simd: Copy {
     /// Sixteen f32, in the host's own vectors.
     type Floats: bytemuck::Pod;
 
+    /// Sixteen i32, likewise.
+    type Integers: bytemuck::Pod;
+
+    #[inline(always)]
+    fn integers(self, lanes: [i32; 16]) -> Self::Integers {
+        bytemuck::cast(lanes)
+    }
+
+    /// The greater of `most` and `a + b`.
+    #[inline(always)]
+    fn max_of_sum(
+        self,
+        most: Self::Integers,
+        a: Self::Integers,
+        b: Self::Integers,
+    ) -> Self::Integers {
+        let [most, a, b]: [[i32; 16]; 3] = bytemuck::cast([most, a, b]);
+        self.integers(from_fn(|i| most[i].max(a[i].wrapping_add(b[i]))))
+    }
+
+    /// Adds the product of three factors, cut toward zero. One that no i32 holds adds anything.
+    #[inline(always)]
+    fn add_truncated(self, sum: Self::Integers, factors: [Self::Floats; 3]) -> Self::Integers {
+        let (sum, [a, b, c]): ([i32; 16], [[f32; 16]; 3]) =
+            (bytemuck::cast(sum), bytemuck::cast(factors));
+        self.integers(from_fn(|i| sum[i].wrapping_add((a[i] * b[i] * c[i]) as i32)))
+    }
+
     /// `a × b + c`, fused.
     #[inline(always)]
     fn mul_add(self, a: [f32; 16], b: Self::Floats, c: Self::Floats) -> Self::Floats {
@@ -142,4 +170,5 @@ pub(super) struct Portable;
 
 impl Simd for Portable {
     type Floats = [f32; 16];
+    type Integers = [i32; 16];
 }

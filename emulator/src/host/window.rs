@@ -1,6 +1,7 @@
 //! Bounds-checked access to bytes that several threads share.
 
 use std::marker::PhantomData;
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::SeqCst};
 
 use bytemuck::Pod;
 
@@ -84,11 +85,37 @@ impl<'a> Window<'a> {
 
     #[inline]
     pub(crate) fn write(self, offset: u64, bytes: &[u8]) -> Option<()> {
+        // `memcpy` may store these twice, and so undo another thread's atomic.
+        match bytes.len() {
+            4 => return self.store::<u32>(offset, bytemuck::pod_read_unaligned(bytes)),
+            8 => return self.store::<u64>(offset, bytemuck::pod_read_unaligned(bytes)),
+            _ => {}
+        }
         let to = self.at(offset, bytes.len(), self.writable)?;
         // SAFETY: the target is within the part of the window that was borrowed mutably, which
         // `bytes` therefore cannot overlap.
         unsafe { to.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
         Some(())
+    }
+
+    /// Changes the first four or eight bytes as one atomic access, and gives what they held. It
+    /// does nothing if the host has not aligned them, or if `change` gives nothing.
+    #[inline]
+    pub(crate) fn update(self, bytes: usize, change: impl Fn(u64) -> Option<u64>) -> Option<u64> {
+        let at = self.at(0, bytes, self.writable).filter(|at| at.addr().is_multiple_of(bytes))?;
+        match bytes {
+            // SAFETY: the bytes are aligned, and within the part that was borrowed mutably.
+            4 => unsafe { AtomicU32::from_ptr(at.cast()) }
+                .fetch_update(SeqCst, SeqCst, |old| change(old.into()).map(|new| new as u32))
+                .ok()
+                .map(u64::from),
+            8 => {
+                // SAFETY: as above.
+                let atomic = unsafe { AtomicU64::from_ptr(at.cast()) };
+                atomic.fetch_update(SeqCst, SeqCst, change).ok()
+            }
+            _ => None,
+        }
     }
 
     /// The `reach` bytes at each of four offsets, if they may be read or, with `STORE`, written.

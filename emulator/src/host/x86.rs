@@ -45,6 +45,26 @@ impl Avx2 {
 
 impl Simd for Avx2 {
     type Floats = [__m256; 2];
+    type Integers = [__m256i; 2];
+
+    #[inline(always)]
+    fn max_of_sum(self, most: [__m256i; 2], a: [__m256i; 2], b: [__m256i; 2]) -> [__m256i; 2] {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let (low, high) = (_mm256_add_epi32(a[0], b[0]), _mm256_add_epi32(a[1], b[1]));
+            [_mm256_max_epi32(most[0], low), _mm256_max_epi32(most[1], high)]
+        }
+    }
+
+    #[inline(always)]
+    fn add_truncated(self, sum: [__m256i; 2], [a, b, c]: [[__m256; 2]; 3]) -> [__m256i; 2] {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let low = _mm256_cvttps_epi32(_mm256_mul_ps(_mm256_mul_ps(a[0], b[0]), c[0]));
+            let high = _mm256_cvttps_epi32(_mm256_mul_ps(_mm256_mul_ps(a[1], b[1]), c[1]));
+            [_mm256_add_epi32(sum[0], low), _mm256_add_epi32(sum[1], high)]
+        }
+    }
 
     #[inline(always)]
     fn mul_add(self, a: [f32; 16], b: [__m256; 2], c: [__m256; 2]) -> [__m256; 2] {
@@ -161,6 +181,19 @@ impl Avx512 {
 
 impl Simd for Avx512 {
     type Floats = __m512;
+    type Integers = __m512i;
+
+    #[inline(always)]
+    fn max_of_sum(self, most: __m512i, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves AVX-512.
+        unsafe { _mm512_max_epi32(most, _mm512_add_epi32(a, b)) }
+    }
+
+    #[inline(always)]
+    fn add_truncated(self, sum: __m512i, [a, b, c]: [__m512; 3]) -> __m512i {
+        // SAFETY: `self` proves AVX-512.
+        unsafe { _mm512_add_epi32(sum, _mm512_cvttps_epi32(_mm512_mul_ps(_mm512_mul_ps(a, b), c))) }
+    }
 
     #[inline(always)]
     fn mul_add(self, a: [f32; 16], b: __m512, c: __m512) -> __m512 {

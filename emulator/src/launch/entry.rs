@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use wavefold_isa::Reg;
+use wavefold_isa::{Reg, RegFile};
 use wavefold_program::{EntryRegister, EntryValue, Mode};
 
 use super::{Dispatch, StackSetup};
@@ -10,12 +10,15 @@ use crate::machine::{Location, RowId, ScalarId, Wave};
 use crate::memory::{Descriptor, address};
 use crate::{Executable, Lanes, WaveId};
 
+const TRAP_TEMPORARIES: Range<u32> = 108..124;
+
 /// Everything about the start of a wave that is the same in every work-group.
 pub(crate) struct WaveStarter {
     waves: Vec<WaveTemplate>,
     scalars: Vec<(ScalarId, u32)>,
     group_ids: Vec<(ScalarId, usize)>,
     group_info: Option<ScalarId>,
+    wave_number: Option<ScalarId>,
     mode: Mode,
     stack: Range<u32>,
 }
@@ -38,6 +41,7 @@ impl WaveStarter {
             scalars: Vec::new(),
             group_ids: Vec::new(),
             group_info: None,
+            wave_number: None,
             mode: function.mode,
             stack: stack.extent,
         };
@@ -70,7 +74,25 @@ impl WaveStarter {
                 _ => {}
             }
         }
+        if executable.program.target.has_ids_in_trap_temporaries()
+            && reads_trap_temporaries(executable)
+        {
+            starter.fill_trap_temporaries();
+        }
         starter
+    }
+
+    fn fill_trap_temporaries(&mut self) {
+        let ttmp = |number: u32| ScalarId(TRAP_TEMPORARIES.start + number);
+        let packet = [address::DISPATCH_PACKET as u32, (address::DISPATCH_PACKET >> 32) as u32];
+        self.scalars.extend([
+            (ttmp(4), 0),
+            (ttmp(5), 0),
+            (ttmp(6), packet[0]),
+            (ttmp(7), packet[1]),
+        ]);
+        self.group_ids.extend([(ttmp(8), 0), (ttmp(9), 1), (ttmp(10), 2)]);
+        self.wave_number = Some(ttmp(11));
     }
 
     fn add_item_id(&mut self, row: RowId, axis: u8, shift: u8, block: [u32; 3]) {
@@ -109,10 +131,21 @@ impl WaveStarter {
                 u32::from(id.wave == 0) << 31 | id.wave << 6 | self.wave_count(),
             );
         }
+        if let Some(scalar) = self.wave_number {
+            registers.set_scalar(scalar, id.wave);
+        }
         for (row, ids) in &template.item_ids {
             *registers.row_mut(*row) = *ids;
         }
     }
+}
+
+fn reads_trap_temporaries(executable: &Executable<'_>) -> bool {
+    let insts = executable.functions.iter().flat_map(|function| function.insts());
+    insts.flat_map(|(_, inst)| &inst.srcs).filter_map(|src| src.reg()).any(|reg| {
+        let is_scalar = reg.virtual_id.is_none() && reg.file == RegFile::Sgpr;
+        is_scalar && TRAP_TEMPORARIES.contains(&reg.first.into())
+    })
 }
 
 /// A dword of an entry value that is the same for every wave. Each wave has scratch to itself, so

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use wavefold_isa::{Format, Inst, Opcode, Operand, Reg, Traits, abi};
+use wavefold_program::mir::MemoryOperand;
 use wavefold_program::{Function, ProgramKind};
 
 use crate::Executable;
@@ -80,7 +81,7 @@ impl StackSetup {
         };
         let is_private = |inst: &Inst| {
             inst.opcode.info().format == Format::Scratch
-                || inst.annotation.as_ref().is_some_and(|text| text.contains("addrspace 5"))
+                || MemoryOperand::all_of(inst).iter().any(|operand| operand.is_private())
         };
         let calls = any(&|inst| inst.opcode.has(Traits::CALL));
         if calls

@@ -291,6 +291,7 @@ impl Lowerer<'_> {
             let (row, offset) = (rows.plus(dword), offset.wrapping_add_unsigned(4 * dword));
             let result = (slot == 0).then_some(row);
             self.transfer(Transfer {
+                target: self.context.target,
                 addressing: Addressing::Private { offsets },
                 offset,
                 operation,

@@ -133,25 +133,6 @@ impl Lowerer<'_> {
         self.move_rows(to, Location::Rows(result), 1, self.exec);
         Ok(())
     }
-
-    /// The second half of a transposing LDS load. Within 16 lanes, the 64 bits of successive lanes
-    /// form rows of 16 elements, and lane `i` gets column `i`.
-    pub(super) fn transpose(&mut self, rows: RowId, element_bits: usize) {
-        let per_lane = 64 / element_bits;
-        self.effect(move |core, _| {
-            let registers = &mut core.wave.registers;
-            let loaded: [u64; 64] = from_fn(|lane| registers.lane(rows, 2, lane));
-            for lane in 0..64 {
-                let column = (0..per_lane).fold(0, |column, row| {
-                    let index = 16 * row + lane % 16;
-                    let element = loaded[(lane & !15) + index / per_lane]
-                        >> (index % per_lane * element_bits);
-                    column | (element & ((1 << element_bits) - 1)) << (row * element_bits)
-                });
-                registers.set_lane(rows, 2, lane, column);
-            }
-        });
-    }
 }
 
 /// The lane that `ds_swizzle_b32` reads.

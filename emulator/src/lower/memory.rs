@@ -1,8 +1,8 @@
 //! Memory instructions: an address, a transfer, and what is done to the data on its way.
 
 use wavefold_isa::{
-    AtomicOp, Format, Half, Inst, MemoryAccess, MemoryOp, Opcode, Operand, SdwaSelect, SdwaUnused,
-    Space, Traits,
+    AtomicOp, CachePolicy, Format, Half, Inst, MemoryAccess, MemoryOp, Opcode, Operand, SdwaSelect,
+    SdwaUnused, Space, Traits,
 };
 
 use super::builder::Output;
@@ -11,7 +11,7 @@ use super::{Lowered, Lowerer, not_modelled, shaping};
 use crate::host::Action;
 use crate::machine::{Location, RowId, ScalarId};
 use crate::memory::scalar::ScalarTransfer;
-use crate::memory::{Addressing, Transfer, lds_pair_step};
+use crate::memory::{Addressing, Components, Fence, Poll, Transfer, lds_pair_step, transposed};
 use crate::semantics::wide;
 use crate::steps::control::RunRoutine;
 use crate::steps::{Flow, Step};
@@ -23,6 +23,23 @@ fn is_present(inst: &Inst, index: usize) -> bool {
     inst.srcs.get(index).is_some_and(|src| src.operand != Operand::Off)
 }
 
+/// Whether it can see what another work-group stores: a load that bypasses the nearest cache and
+/// does not stream, or an atomic that returns.
+fn is_poll(inst: &Inst, access: MemoryAccess) -> bool {
+    let cache = inst.modifiers.cache;
+    let bypasses =
+        cache.intersects(CachePolicy::GLC | CachePolicy::SCC) && !cache.contains(CachePolicy::SLC);
+    let returns = inst.dsts.first().is_some_and(|dst| dst.reg().is_some());
+    let is_shared = access.space != Space::Lds && access.space != Space::Scratch;
+    is_shared && returns && (bypasses || access.operation != MemoryOp::Load)
+}
+
+fn components(access: MemoryAccess) -> Option<Components> {
+    let count = access.d16.unwrap_or(access.bytes / 4);
+    let spacing = if access.bytes / 4 < count { 16 } else { 32 };
+    access.formatted.then_some(Components { count, are_halves: access.d16.is_some(), spacing })
+}
+
 impl Lowerer<'_> {
     pub(super) fn memory(&mut self, inst: &Inst) -> Lowered {
         let info = inst.opcode.info();
@@ -31,16 +48,13 @@ impl Lowerer<'_> {
                 return Err("GDS is not modelled".into());
             }
             _ if inst.modifiers.tfe => return Err("`tfe` is not modelled".into()),
-            Some(access) if access.formatted => {
-                return Err("formatted buffer access is not modelled".into());
-            }
             Some(access) => access,
             None => return self.without_transfer(inst),
         };
         if info.format == Format::Smem {
             return self.scalar_memory(inst, access);
         }
-        let addressing = self.addressing(inst)?;
+        let addressing = self.addressing(inst, access)?;
         let (bytes, operation) = (access.bytes.into(), access.operation);
         let transfer = Transfer {
             addressing,
@@ -49,12 +63,20 @@ impl Lowerer<'_> {
             bytes,
             data: [RowId::LANE_IDS; 2],
             result: None,
+            target: self.context.target,
         };
-        if let Addressing::Lds { offsets } = addressing
-            && self.context.target.limits_lds_by_m0()
-        {
-            self.limit_lds_by_m0(inst, offsets)?;
+        if !is_poll(inst, access) {
+            return self.vector_memory(inst, access, transfer);
         }
+        let detail = self.code.transfers.len() as u32;
+        self.push(Step::new(Fence::plain()));
+        self.vector_memory(inst, access, transfer)?;
+        self.push(Step { mask: self.exec, detail, ..Step::new(Poll::plain()) });
+        Ok(())
+    }
+
+    fn vector_memory(&mut self, inst: &Inst, access: MemoryAccess, transfer: Transfer) -> Lowered {
+        let Transfer { bytes, operation, .. } = transfer;
         match access.stride {
             _ if inst.modifiers.lds || inst.opcode.has(Traits::LDS) => {
                 self.load_to_lds(inst, access, transfer)
@@ -75,9 +97,12 @@ impl Lowerer<'_> {
             Opcode::S_MEMTIME | Opcode::S_MEMREALTIME => self.read_clock(inst),
             Opcode::DS_APPEND => self.count_lanes(inst, AtomicOp::Add),
             Opcode::DS_CONSUME => self.count_lanes(inst, AtomicOp::Sub),
-            // There are no caches to write back, invalidate or warm.
             Opcode::DS_NOP => Ok(()),
-            _ if inst.dsts.is_empty() && inst.opcode.info().format != Format::Ds => Ok(()),
+            // There are no caches to write back, invalidate or warm, but the host has its own.
+            _ if inst.dsts.is_empty() && inst.opcode.info().format != Format::Ds => {
+                self.push(Step::new(Fence::plain()));
+                Ok(())
+            }
             _ => self.crossbar(inst).unwrap_or_else(|| Err(not_modelled(inst))),
         }
     }
@@ -109,12 +134,15 @@ impl Lowerer<'_> {
         }
     }
 
-    fn addressing(&mut self, inst: &Inst) -> Lowered<Addressing> {
+    fn addressing(&mut self, inst: &Inst, access: MemoryAccess) -> Lowered<Addressing> {
         Ok(match inst.opcode.info().format {
             Format::Ds if inst.opcode.has(Traits::NO_ADDRESS) => {
-                Addressing::Lds { offsets: self.m0_addresses(0xffff, 4) }
+                Addressing::Lds { offsets: self.m0_addresses(0xffff, 4), limited: false }
             }
-            Format::Ds => Addressing::Lds { offsets: self.nth_rows(inst, 0, 1)? },
+            Format::Ds => Addressing::Lds {
+                offsets: self.nth_rows(inst, 0, 1)?,
+                limited: self.context.target.limits_lds_by_m0(),
+            },
             Format::Scratch => {
                 let offsets = match [self.optional(inst, 0, 1)?, self.optional(inst, 1, 1)?] {
                     [only, Location::Constant(0)] | [Location::Constant(0), only] => only,
@@ -122,7 +150,7 @@ impl Lowerer<'_> {
                 };
                 Addressing::Private { offsets: self.in_rows(offsets, 1) }
             }
-            Format::Mubuf => self.buffer_addressing(inst)?,
+            Format::Mubuf => self.buffer_addressing(inst, components(access))?,
             _ if is_present(inst, 1) => match (self.nth(inst, 1, 2)?, self.nth_rows(inst, 0, 1)?) {
                 (base @ Location::Rows(_), offsets) => {
                     let sum = self.compute(
@@ -140,14 +168,18 @@ impl Lowerer<'_> {
         })
     }
 
-    fn buffer_addressing(&mut self, inst: &Inst) -> Lowered<Addressing> {
+    fn buffer_addressing(
+        &mut self,
+        inst: &Inst,
+        format: Option<Components>,
+    ) -> Lowered<Addressing> {
         let (has_index, has_offset) = (inst.modifiers.idxen, inst.modifiers.offen);
         let dwords = u32::from(has_index) + u32::from(has_offset);
         let address = if dwords == 0 { Location::Constant(0) } else { self.nth(inst, 0, dwords)? };
         let offsets =
             if has_offset { address.plus(has_index.into()) } else { Location::Constant(0) };
         let offsets = self.in_rows(offsets, 1);
-        if matches!(src(inst, 0)?.operand, Operand::FrameIndex(_)) {
+        if matches!(src(inst, 0)?.operand, Operand::FrameIndex(_)) && format.is_none() {
             return Ok(Addressing::Private { offsets });
         }
         let base_offset = self.optional(inst, 2, 1)?;
@@ -156,6 +188,7 @@ impl Lowerer<'_> {
             base_offset: self.in_scalars(base_offset, 1),
             index: has_index.then(|| self.in_rows(address, 1)),
             offsets,
+            format,
         })
     }
 
@@ -169,31 +202,6 @@ impl Lowerer<'_> {
             &[M0, Location::Constant(bits), LANE_IDS, Location::Constant(stride)],
         );
         self.in_rows(address, 1)
-    }
-
-    /// On gfx803, LDS ends at M0: beyond it, stores are dropped and loads give zero.
-    fn limit_lds_by_m0(&mut self, inst: &Inst, offsets: RowId) -> Lowered {
-        let result = inst.dsts.first().and_then(|dst| dst.reg());
-        let result = result
-            .map(|reg| self.dst_rows(inst, 0, reg.dwords.into()).map(|rows| (rows, reg.dwords)))
-            .transpose()?;
-        let within = self.temporary_scalars(2);
-        self.effect(move |core, exec| {
-            let registers = &mut core.wave.registers;
-            let (limit, mut lanes) = (registers.scalar(ScalarId::M0), exec);
-            for lane in crate::machine::each_lane(if limit == !0 { 0 } else { exec }) {
-                if registers.row(offsets)[lane] >= limit {
-                    lanes ^= 1 << lane;
-                    if let Some((rows, dwords)) = result {
-                        (0..dwords.into())
-                            .for_each(|dword| registers.row_mut(rows.plus(dword))[lane] = 0);
-                    }
-                }
-            }
-            registers.set_pair(within, lanes);
-        });
-        self.exec = within;
-        Ok(())
     }
 
     /// What a store or an atomic sends.
@@ -235,12 +243,15 @@ impl Lowerer<'_> {
     fn load(&mut self, inst: &Inst, access: MemoryAccess, transfer: Transfer) -> Lowered {
         let dwords = transfer.bytes.div_ceil(4);
         let rows = self.dst_rows(inst, 0, dwords)?;
-        if !access.signed && access.half.is_none() && access.transposes.is_none() {
+        // One packed component leaves the other half of its register alone.
+        let is_one_half = access.d16 == Some(1) && !self.context.target.always_zeroes_high_halves();
+        let half = access.half.or(is_one_half.then_some(Half::Low));
+        if !access.signed && half.is_none() && access.transposes.is_none() {
             self.transfer(Transfer { result: Some(rows), ..transfer });
             return Ok(());
         }
         let value = self.load_extended(access, transfer);
-        match (access.half, access.transposes, value) {
+        match (half, access.transposes, value) {
             (Some(half), ..) => {
                 let keeps = !self.scope.function.sram_ecc;
                 self.start_from_old(inst, rows, 1, keeps)?;
@@ -250,14 +261,25 @@ impl Lowerer<'_> {
                 self.lanewise(insert, &sources, Output::new(rows, self.exec));
                 return Ok(());
             }
-            (_, Some(bits @ (4 | 8 | 16)), Location::Rows(loaded)) if dwords == 2 => {
-                self.transpose(loaded, bits.into())
-            }
+            (_, Some(4), Location::Rows(loaded)) => self.transpose::<4, 2>(loaded),
+            (_, Some(6), Location::Rows(loaded)) => self.transpose::<6, 3>(loaded),
+            (_, Some(8), Location::Rows(loaded)) => self.transpose::<8, 2>(loaded),
+            (_, Some(16), Location::Rows(loaded)) => self.transpose::<16, 2>(loaded),
             (_, Some(_), _) => return Err(not_modelled(inst)),
             _ => {}
         }
         self.move_rows(rows, value, dwords, self.exec);
         Ok(())
+    }
+
+    fn transpose<const BITS: usize, const DWORDS: usize>(&mut self, rows: RowId) {
+        self.effect(move |core, _| {
+            let registers = &mut core.wave.registers;
+            let loaded = std::array::from_fn(|dword| *registers.row(rows.plus(dword as u32)));
+            for (dword, row) in (0..).zip(transposed::<BITS, DWORDS>(&loaded)) {
+                *registers.row_mut(rows.plus(dword)) = row;
+            }
+        });
     }
 
     /// Each lane's data goes to LDS at M0, the offset, and the lane's place in the wave.
@@ -270,6 +292,7 @@ impl Lowerer<'_> {
         let base_bits = self.context.target.lds_base_mask().into();
         let addressing = Addressing::Lds {
             offsets: self.m0_addresses(base_bits, bytes.next_power_of_two().into()),
+            limited: false,
         };
         self.transfer(Transfer { addressing, operation: MemoryOp::Store, bytes, data, ..transfer });
         Ok(())
@@ -318,7 +341,8 @@ impl Lowerer<'_> {
             core.wave.registers.set_pair(first, exec & exec.wrapping_neg());
         });
         self.exec = first;
-        let (addressing, offset) = (Addressing::Lds { offsets }, inst.modifiers.offset);
+        let (addressing, offset) =
+            (Addressing::Lds { offsets, limited: false }, inst.modifiers.offset);
         self.transfer(Transfer {
             addressing,
             offset,
@@ -326,6 +350,7 @@ impl Lowerer<'_> {
             bytes: 4,
             data: [count; 2],
             result: Some(count),
+            target: self.context.target,
         });
         self.first_lane(first, count, 1);
         self.move_rows(rows, Location::Scalars(first), 1, exec);
@@ -333,11 +358,6 @@ impl Lowerer<'_> {
     }
 
     fn scalar_memory(&mut self, inst: &Inst, access: MemoryAccess) -> Lowered {
-        if access.space == Space::Scratch
-            || inst.opcode.info().reads.contains(wavefold_isa::State::FLAT_SCRATCH)
-        {
-            return Err(not_modelled(inst));
-        }
         let (is_buffer, dwords) = (access.space == Space::Buffer, u32::from(access.bytes) / 4);
         let base = self.nth_scalars(inst, 0, if is_buffer { 4 } else { 2 })?;
         let base_offset = self.optional(inst, 1, 1)?;
@@ -353,13 +373,15 @@ impl Lowerer<'_> {
         let emit = |this: &mut Self, result: Option<ScalarId>| {
             let transfer = ScalarTransfer {
                 base,
-                is_buffer,
+                space: access.space,
                 base_offset,
                 offset,
                 operation,
                 dwords,
                 data,
                 result,
+                is_poll: is_poll(inst, access),
+                target: this.context.target,
             };
             let quick = transfer.quick_load().filter(|_| !this.observable);
             this.push_with(quick.unwrap_or(Step::new(RunRoutine::plain())), move |core, step| {

@@ -120,6 +120,7 @@ pub(crate) fn lower(context: &Context<'_>, options: LowerOptions) -> (Code, Vec<
             sites: Vec::new(),
             lane_details: Vec::new(),
             transfers: Vec::new(),
+            products: Vec::new(),
             routines: Vec::new(),
             in_other_mode: InOtherMode::at(level),
             with_nans: ByLane::<true>::at(level),

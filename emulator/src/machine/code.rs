@@ -6,6 +6,7 @@ use wavefold_isa::{Reg, RegFile};
 use wavefold_program::Place;
 
 use super::{Core, Draws, Registers, RowId, ScalarId};
+use crate::matrix::Product;
 use crate::memory::Transfer;
 use crate::steps::{Flow, LaneDetail, Step, StepFn};
 
@@ -30,6 +31,7 @@ pub(crate) struct Code {
     pub sites: Vec<(u32, Place)>,
     pub lane_details: Vec<LaneDetail>,
     pub transfers: Vec<Transfer>,
+    pub products: Vec<Product>,
     pub routines: Vec<Routine>,
     /// The steps that take over from a vectorized one, at its level.
     pub in_other_mode: StepFn,

@@ -4,14 +4,16 @@
 
 mod code;
 mod draws;
+mod polls;
 mod registers;
 mod schedule;
 
 pub(crate) use code::{Code, Entry, Location, Storage};
 pub(crate) use draws::Draws;
 pub use draws::{FILL_WORDS, draw_filled_with, fill_of_draw, strict_draw_filled_with};
+pub(crate) use polls::Wait;
 pub(crate) use registers::{Registers, RowId, ScalarId, each_lane};
-pub(crate) use schedule::{LARGEST_GANG, Scheduler, Stop};
+pub(crate) use schedule::{LARGEST_GANG, Scheduler, Stop, Suspended};
 use wavefold_isa::Reg;
 use wavefold_program::Mode;
 
@@ -32,6 +34,9 @@ pub(crate) struct Wave {
     pub resume: u32,
     /// The site of the last instruction that it ran; out of range if there was none.
     pub last_site: u32,
+    pub polls: polls::Polls,
+    /// Its gang waits for memory to change, and gives way at its next branch.
+    pub wait: Option<Wait>,
 }
 
 /// A call in MIR. Before registers are allocated and frames laid out, the callee has no code that

@@ -6,7 +6,8 @@
 use std::collections::VecDeque;
 use std::mem;
 
-use super::{Core, Wave};
+use super::polls::Polls;
+use super::{Core, Wait, Wave};
 use crate::steps::Exit;
 use crate::{Cause, Site, WaveId, WaveView};
 
@@ -23,6 +24,16 @@ pub(crate) struct Stop {
     pub wave: WaveId,
 }
 
+/// A work-group that has been set aside.
+pub(crate) struct Suspended {
+    ready: VecDeque<Box<Wave>>,
+    at_barrier: VecDeque<Box<Wave>>,
+    lds: Vec<u8>,
+    epoch: u32,
+    /// The instructions that it may still run.
+    pub fuel: u64,
+}
+
 /// The waves that are not in the core, and the count of instructions.
 #[derive(Default)]
 pub(crate) struct Scheduler {
@@ -35,6 +46,8 @@ pub(crate) struct Scheduler {
     /// How many waves may join a gang's leader. Observers and trials need none.
     pub most_followers: usize,
     unstarted: usize,
+    /// A gang has given way.
+    wait: Option<Wait>,
     pub executed: u64,
     /// The value of `executed` at which fuel runs out.
     pub limit: u64,
@@ -42,16 +55,30 @@ pub(crate) struct Scheduler {
 
 impl Scheduler {
     /// Runs a work-group to its end. `start` sets up the next waves, which are in the core.
-    ///
-    /// A gang that ends leaves its storage to the next, so a kernel without barriers runs in one
-    /// gang's worth of cache.
-    #[inline]
     pub(crate) fn run_group(
         &mut self,
         core: &mut Core<'_>,
         waves: u32,
-        mut start: impl FnMut(&mut Core<'_>),
+        start: impl FnMut(&mut Core<'_>),
     ) -> Result<(), Stop> {
+        let mut wait = self.start_group(core, waves, start)?;
+        while wait.is_some() {
+            wait = self.go_on(core)?;
+        }
+        Ok(())
+    }
+
+    /// As `run_group`, but only until a wave waits for memory to change.
+    ///
+    /// A gang that ends leaves its storage to the next, so a kernel without barriers runs in one
+    /// gang's worth of cache.
+    #[inline]
+    pub(crate) fn start_group(
+        &mut self,
+        core: &mut Core<'_>,
+        waves: u32,
+        mut start: impl FnMut(&mut Core<'_>),
+    ) -> Result<Option<Wait>, Stop> {
         if self.keeps_ended {
             // The core is new, and the wave that it came with would only pile up here.
             self.spare.retain(|wave| !wave.registers.is_empty());
@@ -65,17 +92,41 @@ impl Scheduler {
                 self.provide_storage(core, followers);
             }
             for wave in core.waves() {
-                wave.resume = 0;
+                (wave.resume, wave.polls, wave.wait) = (0, Polls::default(), None);
                 wave.calls.clear();
             }
             start(core);
             self.unstarted -= followers + 1;
             self.take_turn(core)?;
         }
-        while self.form_gang(core) {
+        self.go_on(core)
+    }
+
+    /// Runs the work-group until it ends, or a wave waits for memory to change.
+    #[inline]
+    pub(crate) fn go_on(&mut self, core: &mut Core<'_>) -> Result<Option<Wait>, Stop> {
+        while self.wait.is_none() && self.form_gang(core) {
             self.take_turn(core)?;
         }
-        Ok(())
+        Ok(self.wait.take())
+    }
+
+    /// Sets aside a work-group that waits, and gives the core this LDS for the next.
+    pub(crate) fn suspend(&mut self, core: &mut Core<'_>, lds: Vec<u8>) -> Suspended {
+        Suspended {
+            ready: mem::take(&mut self.ready),
+            at_barrier: mem::take(&mut self.at_barrier),
+            lds: mem::replace(&mut core.lds, lds),
+            epoch: core.epoch,
+            fuel: self.limit.saturating_sub(self.executed),
+        }
+    }
+
+    /// Takes a work-group back, and gives the LDS that the core had.
+    pub(crate) fn restore(&mut self, core: &mut Core<'_>, group: Suspended) -> Vec<u8> {
+        (self.ready, self.at_barrier, core.epoch) = (group.ready, group.at_barrier, group.epoch);
+        self.limit = self.executed.saturating_add(group.fuel);
+        mem::replace(&mut core.lds, group.lds)
     }
 
     fn provide_storage(&mut self, core: &mut Core<'_>, followers: usize) {
@@ -130,7 +181,7 @@ impl Scheduler {
                 }
             }
             next = exit.to();
-            if next < Exit::FAULT && self.executed < turn_end {
+            if next < Exit::FAULT && self.executed < turn_end && core.wave.wait.is_none() {
                 continue;
             }
             if next == Exit::END && core.observer.is_none() && !self.keeps_ended {
@@ -181,6 +232,7 @@ impl Scheduler {
                 None => Stop { cause: Cause::OutOfFuel, site, wave },
             });
         }
+        self.wait = self.wait.or(core.wave.wait.take().filter(|_| exit.to() != Exit::END));
         let leader = mem::replace(&mut core.wave, self.spare.pop().unwrap_or_default());
         self.set_aside(leader, exit);
         core.followers.drain(..).for_each(|wave| self.set_aside(wave, exit));

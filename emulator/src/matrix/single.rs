@@ -1,208 +1,161 @@
-//! Products with f32 or i32 results.
-//!
-//! Four consecutive registers hold four consecutive rows of a block of C or D. Lanes count first
-//! through columns and then through such groups of rows, which go on into further registers and
-//! then into further blocks.
+//! The step for products with f32 or i32 results.
 
-use bytemuck::{Pod, Zeroable};
-use wavefold_isa::MatrixShape;
 use wavefold_program::Mode;
 
-use super::element::{Element, Item};
-use super::{Controls, result_nan};
+use super::factors::unpack;
+use super::sum::{NAN, Summation, add_exactly, add_pairwise, flushed_to_plus};
+use super::tile::{NAN_SCALE, Operands, Sums, Tile, changed};
+use crate::Lanes;
 use crate::host::{Action, Simd};
-use crate::machine::{Core, RowId};
+use crate::machine::{Core, Registers, RowId, each_lane};
 use crate::semantics::number::Float;
 use crate::steps::{FloatFormat, Flow, Step};
 
-/// What a step keeps in its detail.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Shape {
-    /// The rows and columns of a block of the result.
-    size: u8,
-    /// The rows of all blocks together: how far apart the lanes are that hold one row of A.
-    rows: u8,
-    /// How many values of `k` a lane holds.
-    run: u8,
-    /// The registers of the result.
-    registers: u8,
-}
-
-/// A register of the result, and a lane.
-type Place = (usize, usize);
-
-/// Part of a result: 16 lanes of four consecutive registers.
-type Tile = [[f32; 16]; 4];
-
-impl Shape {
-    pub fn new(shape: MatrixShape) -> Shape {
-        let rows = shape.m * shape.blocks;
-        Shape { size: shape.m, rows, run: shape.k / (64 / rows), registers: shape.m / (64 / rows) }
-    }
-
-    /// The lanes with the first run of the row of A and of the column of B that make a result.
-    #[inline(always)]
-    fn sources(self, (register, lane): Place) -> (usize, usize) {
-        let (shift, column_bits) = (self.size.trailing_zeros(), usize::from(self.size) - 1);
-        let row = register / 4 * (256 >> shift) + (lane >> shift) * 4 + register % 4;
-        (row, row & !column_bits | lane & column_bits)
-    }
-}
-
 /// A product in whose tiles each `WIDTH` lanes belong to one block.
-pub(super) struct Product<const WIDTH: usize>;
+pub(super) struct Multiply<const WIDTH: usize, const SPARSE: bool>;
 
 /// Starting a sum of integers from this leaves it in the low bits. An f32 holds any sum of the
 /// products of bytes exactly.
 const SHIFTER: f32 = (3 << 22) as f32;
 
-impl<const WIDTH: usize> Action for Product<WIDTH> {
+impl<const WIDTH: usize, const SPARSE: bool> Action for Multiply<WIDTH, SPARSE> {
     #[inline(always)]
     fn act<S: Simd>(simd: S, core: &mut Core<'_>, step: &Step) -> Flow {
-        let (controls, shape): (Controls, Shape) =
-            (bytemuck::cast(step.immediate), bytemuck::cast(step.detail));
-        unpack(core, step, controls, shape);
-        let is_integer = Element::from_code(controls.elements[0]) == Element::I8;
-        let flushes = controls.flags & Controls::FLUSHES != 0;
-        for index in 0..usize::from(shape.registers) {
-            let place = (index & !3, index % 4 * 16);
-            let mut tile = if is_integer { [[SHIFTER; 16]; 4] } else { load(core, step, place) };
-            if flushes {
-                flush(&mut tile);
+        let product = &core.code.products[step.detail as usize];
+        let sources = [RowId(step.src[0]), RowId(step.src[1])];
+        let are_finite = unpack(product, &core.wave, sources, &mut core.factors);
+        let (registers, mode) = (&mut core.wave.registers, core.wave.mode);
+        let indices;
+        let indices = if SPARSE {
+            let (row, first) = (registers.row(RowId(step.src[3])), product.first_index_bit);
+            indices = simd.lanes(|lane| row[lane] >> first.unwrap_or(0));
+            &indices
+        } else {
+            &[0; 64]
+        };
+        let mut scales = None;
+        if let Some([a, b]) = product.scale_bytes {
+            let a = powers(simd, registers, step.src[3], a);
+            scales = Some([a, powers(simd, registers, step.immediate, b)]);
+        }
+        let (a, b) = core.factors.split_at(product.items[0]);
+        let operands = Operands { product, a, b, indices, scales: scales.as_ref() };
+        for index in 0..product.result_registers() {
+            let (first, quarter) = (index & !3, index % 4);
+            let mut c = [[0.0; 16]; 4];
+            for (register, c) in (first as u32..).zip(&mut c) {
+                let row = registers.row(RowId(step.src[2]).plus(register));
+                *c = bytemuck::cast::<[u32; 16], _>(row.as_chunks().0[quarter]);
             }
-            accumulate::<S, WIDTH>(simd, &core.factors, shape, place, &mut tile);
-            if flushes {
-                flush(&mut tile);
+            let [row, column] = product.sources(first, 16 * quarter);
+            let tile = Tile::<S, WIDTH, SPARSE> { simd, operands, row, column };
+            let (mut sums, doubtful) = sum(&tile, c, mode, are_finite);
+            if doubtful != 0 {
+                std::hint::cold_path();
+                core.single_lanes += u64::from(doubtful.count_ones());
+                for at in each_lane(doubtful) {
+                    let sources = product.sources(first + at / 16, 16 * quarter + at % 16);
+                    sums[at / 16][at % 16] =
+                        by_definition(&operands, sources, c[at / 16][at % 16], mode);
+                }
             }
-            if is_integer {
-                add_integers(&mut tile, &load(core, step, place), saturates(core, step));
-            } else if simd.lanes_where(|at| !tile.as_flattened()[at].finite()) != 0 {
-                tile = settled(core, step, place, tile);
+            if let Some(draws) = &mut core.draws
+                && !matches!(product.summation, Summation::Integer { .. })
+            {
+                for sum in sums.as_flattened_mut().iter_mut().filter(|sum| sum.is_nan()) {
+                    *sum = f32::with_bits(draws.nan(FloatFormat::F32));
+                }
             }
-            for (register, sums) in (place.0 as u32..).zip(tile) {
-                let row = core.wave.registers.row_mut(RowId(step.dst).plus(register));
-                row.as_chunks_mut().0[index % 4] = bytemuck::cast::<_, [u32; 16]>(sums);
+            for (register, sums) in (first as u32..).zip(sums) {
+                let row = registers.row_mut(RowId(step.dst).plus(register));
+                row.as_chunks_mut().0[quarter] = bytemuck::cast::<_, [u32; 16]>(sums);
             }
         }
         Flow::Next
     }
 }
 
-/// Leaves the items of A, and then those of B, in the core.
+/// The powers of two that one byte of a row stands for.
 #[inline(always)]
-fn unpack(core: &mut Core<'_>, step: &Step, controls: Controls, shape: Shape) {
-    let run = usize::from(shape.run);
-    core.factors.resize(2 * run, Item([0.0; 64]));
-    for (source, items) in core.factors.chunks_mut(run).enumerate() {
-        let element = Element::from_code(controls.elements[source]);
-        let flush = controls.flags & Controls::FLUSHES != 0
-            || (element == Element::F32 && !core.wave.mode.has(Mode::F32_INPUT_DENORMALS));
-        element.read(&core.wave.registers, RowId(step.src[source]), flush, items);
-    }
-    if controls.broadcast != 0 || controls.blgp() != 0 {
-        broadcast(&mut core.factors, controls, shape);
-    }
+fn powers<S: Simd>(simd: S, registers: &Registers, row: u32, byte: u32) -> [i32; 64] {
+    let row = registers.row(RowId(row));
+    bytemuck::cast(simd.lanes(|lane| match row[lane] >> (8 * byte) & 0xff {
+        0xff => NAN_SCALE as u32,
+        field => field.wrapping_sub(127),
+    }))
 }
 
-#[inline(never)]
-fn broadcast(factors: &mut [Item], controls: Controls, shape: Shape) {
-    let (size, blocks) = (shape.size.into(), (shape.rows / shape.size).into());
-    let lanes: [[usize; 2]; 64] =
-        std::array::from_fn(|lane| [controls.a_lane(lane, size, blocks), controls.b_lane(lane)]);
-    for (source, items) in factors.chunks_mut(shape.run.into()).enumerate() {
-        for item in items {
-            item.0 = lanes.map(|from| item.0[from[source]]);
+/// A tile's results, and those among them that have to be worked out again.
+#[inline(always)]
+fn sum<S: Simd, const WIDTH: usize, const SPARSE: bool>(
+    tile: &Tile<'_, S, WIDTH, SPARSE>,
+    c: Sums,
+    mode: Mode,
+    are_finite: bool,
+) -> (Sums, u64) {
+    let (simd, saturates) = (tile.simd, mode.has(Mode::FP16_OVERFLOW));
+    let sums = match tile.operands.product.summation {
+        Summation::Fused => {
+            let keeps = mode.denormals(32);
+            if keeps.inputs != keeps.outputs {
+                return (c, !0);
+            }
+            tile.fused(if keeps.inputs { c } else { changed(c, f32::flushed) }, !keeps.inputs)
         }
-    }
-}
-
-/// Adds the products to the tile that starts at `place`.
-#[inline(always)]
-fn accumulate<S: Simd, const WIDTH: usize>(
-    simd: S,
-    factors: &[Item],
-    shape: Shape,
-    place: Place,
-    tile: &mut Tile,
-) {
-    let (a, b) = factors.split_at(factors.len() / 2);
-    let (mut row, mut column) = shape.sources(place);
-    let mut sums: [S::Floats; 4] = bytemuck::cast(*tile);
-    while row < 64 {
-        // The mask changes nothing, but shows that every index below is in range.
-        let first = row & (64 - 4 * 16 / WIDTH);
-        for (a, b) in a.iter().zip(b) {
-            let b = bytemuck::cast(b.0.as_chunks::<16>().0[column / 16 % 4]);
-            for (i, sum) in sums.iter_mut().enumerate() {
-                let mut spread = [0.0; 16];
-                for (j, value) in spread.iter_mut().enumerate() {
-                    *value = a.0[first + j / WIDTH * WIDTH + i];
+        Summation::Integer { .. } => {
+            let (c, sums): (Lanes, Lanes) =
+                (bytemuck::cast(c), bytemuck::cast(tile.fused([[SHIFTER; 16]; 4], false)));
+            let total =
+                simd.lanes(|at| c[at].wrapping_add(sums[at].wrapping_sub(SHIFTER.to_bits())));
+            let is_near_limit = |at: usize| (c[at] as i32).unsigned_abs() > (1 << 31) - (1 << 22);
+            return (
+                bytemuck::cast(total),
+                if saturates { simd.lanes_where(is_near_limit) } else { 0 },
+            );
+        }
+        Summation::Exact { group } if !SPARSE => tile.in_groups(c, group, add_exactly),
+        Summation::Pairwise { group, .. } if !SPARSE => tile.in_groups(
+            changed(c, |c| flushed_to_plus(c, f32::MIN_POSITIVE)),
+            group,
+            add_pairwise,
+        ),
+        Summation::Aligned(rule) => {
+            let (mut sums, mut doubtful) = tile.aligned(c, rule);
+            if !are_finite || simd.lanes_where(|at| !c.as_flattened()[at].is_finite()) != 0 {
+                // With safe exponents, any order of summing gives the same infinity or NaN.
+                let rough = tile.fused(c, false);
+                let rough = rough.as_flattened();
+                if saturates {
+                    doubtful |= simd.lanes_where(|at| !rough[at].is_finite());
                 }
-                *sum = simd.mul_add(spread, b, *sum);
+                for (sum, &rough) in sums.as_flattened_mut().iter_mut().zip(rough) {
+                    let special = if rough.is_nan() { NAN } else { rough };
+                    *sum = if rough.is_finite() { *sum } else { special };
+                }
             }
+            return (sums, doubtful);
         }
-        row += usize::from(shape.rows);
-        column += usize::from(shape.rows);
-    }
-    *tile = bytemuck::cast(sums);
-}
-
-/// The tile of C that starts at `place`.
-#[inline(always)]
-fn load(core: &Core<'_>, step: &Step, place: Place) -> Tile {
-    let mut tile = [[0.0; 16]; 4];
-    for (register, sums) in (place.0 as u32..).zip(&mut tile) {
-        let row = core.wave.registers.row(RowId(step.src[2]).plus(register));
-        *sums = bytemuck::cast::<[u32; 16], _>(row.as_chunks().0[place.1 / 16]);
-    }
-    tile
-}
-
-#[inline(always)]
-fn flush(tile: &mut Tile) {
-    for sum in tile.as_flattened_mut() {
-        *sum = sum.flushed();
-    }
-}
-
-/// Turns sums that started from [`SHIFTER`] into the bits of integers, and adds `c`'s.
-#[inline(always)]
-fn add_integers(tile: &mut Tile, c: &Tile, saturates: bool) {
-    for (sum, c) in tile.as_flattened_mut().iter_mut().zip(c.as_flattened()) {
-        let (c, products) =
-            (c.to_bits() as i32, sum.to_bits().wrapping_sub(SHIFTER.to_bits()) as i32);
-        let total = if saturates { c.saturating_add(products) } else { c.wrapping_add(products) };
-        *sum = f32::from_bits(total as u32);
-    }
-}
-
-#[inline(always)]
-fn saturates(core: &Core<'_>, step: &Step) -> bool {
-    bytemuck::cast::<_, Controls>(step.immediate).flags & Controls::MAY_SATURATE != 0
-        && core.wave.mode.has(Mode::FP16_OVERFLOW)
-}
-
-/// A tile with its NaNs replaced, and its overflows saturated if MODE says so.
-#[cold]
-#[inline(never)]
-fn settled(core: &mut Core<'_>, step: &Step, place: Place, mut tile: Tile) -> Tile {
-    let (shape, c): (Shape, _) = (bytemuck::cast(step.detail), load(core, step, place));
-    let (a, b) = core.factors.split_at(shape.run.into());
-    let finite = |items: &[Item], first: usize| {
-        let mut values =
-            items.iter().flat_map(|item| item.0[first..].iter().step_by(shape.rows.into()));
-        values.all(|x| x.is_finite())
+        _ => return (c, !0),
     };
-    for (at, (sum, c)) in tile.as_flattened_mut().iter_mut().zip(c.as_flattened()).enumerate() {
-        if sum.is_nan() {
-            *sum = f32::with_bits(result_nan(&mut core.draws, FloatFormat::F32));
-        } else if sum.is_infinite() && c.is_finite() && saturates(core, step) {
-            let (row, column) = shape.sources((place.0 + at / 16, place.1 + at % 16));
-            if finite(a, row) && finite(b, column) {
-                *sum = f32::MAX.copysign(*sum);
-            }
-        }
-    }
-    tile
+    let has_nan = simd.any_nan(&bytemuck::cast(sums));
+    (sums, if has_nan { simd.lanes_where(|at| sums.as_flattened()[at].is_nan()) } else { 0 })
+}
+
+#[inline(never)]
+fn by_definition(operands: &Operands<'_>, [row, column]: [usize; 2], c: f32, mode: Mode) -> f32 {
+    let product = operands.product;
+    let factors = |position: usize| {
+        let [a, b] = product.terms[position];
+        let a_lane = usize::from(a.lane) + row;
+        let b_item = usize::from(b.item) + operands.index(a, a_lane);
+        let a = operands.a[usize::from(a.item)].values[a_lane];
+        [a, operands.b[b_item].values[usize::from(b.lane) + column]]
+    };
+    let scale = |position: usize| {
+        let Some([a, b]) = operands.scales else { return Some(0) };
+        let (a, b) =
+            (a[product.scale_lane(position) + row], b[product.scale_lane(position) + column]);
+        (a != NAN_SCALE && b != NAN_SCALE).then_some(a + b)
+    };
+    f32::from_bits(product.summation.result(c.to_bits(), product.terms.len(), factors, scale, mode))
 }

@@ -1,10 +1,19 @@
 //! What each atomic makes of the old contents.
 
-use wavefold_isa::AtomicOp;
-use wavefold_program::Mode;
+use wavefold_isa::{AtomicOp, Target};
+use wavefold_program::{AddressSpace, Mode};
 
 use crate::semantics::F16;
 use crate::semantics::number::{Bf16, Float, order};
+
+/// The mode of an atomic's floats. LDS heeds the wave's. The caches have rules of their own.
+pub(super) fn mode_in(space: AddressSpace, wave_mode: Mode, target: Target) -> Mode {
+    let denormals = Mode::F32_INPUT_DENORMALS | Mode::F32_OUTPUT_DENORMALS;
+    match space {
+        AddressSpace::Lds => wave_mode,
+        _ => Mode::default().with(denormals, target.keeps_atomic_f32_denormals()),
+    }
+}
 
 /// The new contents of `bytes` (4 or 8) that held `old`. Floats flush as `mode` says.
 pub(super) fn apply(op: AtomicOp, bytes: u32, old: u64, data: [u64; 2], mode: Mode) -> Option<u64> {
@@ -57,13 +66,13 @@ fn read<F: Float>(bits: u64, mode: Mode) -> F {
 
 /// Always rounded to nearest. Rounding to f64 first does a narrower sum no harm.
 fn sum<F: Float>(old: u64, data: u64, mode: Mode) -> u64 {
-    let sum = F::nearest(read::<F>(old, mode).wide() + read::<F>(data, mode).wide());
-    match sum {
-        _ if sum.nan() => F::quiet_nan(),
-        _ if mode.denormals(F::BITS).outputs => sum,
-        _ => sum.flushed(),
+    let (old, data) = (read::<F>(old, mode), read::<F>(data, mode));
+    let sum = F::nearest(old.wide() + data.wide());
+    if sum.nan() {
+        let source = [old, data].into_iter().find(|x| x.nan());
+        return F::FORMAT.default_nan() | source.map_or(F::FORMAT.sign(), F::bits);
     }
-    .bits()
+    if mode.denormals(F::BITS).outputs { sum } else { sum.flushed() }.bits()
 }
 
 /// The atomics that compare floats. A minimum or maximum flushes only to compare.

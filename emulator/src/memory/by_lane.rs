@@ -1,14 +1,17 @@
 //! Transfers one lane at a time: the full definition, with faults, atomics and observers.
 
+use std::ops::Range;
 use std::sync::PoisonError;
 
-use bytemuck::{bytes_of, bytes_of_mut};
+use bytemuck::{bytes_of, bytes_of_mut, cast};
 use wavefold_isa::MemoryOp;
 use wavefold_program::{AddressSpace, Mode};
 
-use super::{Addressing, Descriptor, Transfer, address, atomic};
+use super::descriptor::BufferAccess;
+use super::format::BufferFormat;
+use super::{Addressing, Descriptor, Transfer, address, atomic, lds_limit};
 use crate::host::{Action, Simd, Window};
-use crate::machine::{Core, Registers, each_lane};
+use crate::machine::{Core, Registers, ScalarId, each_lane};
 use crate::steps::{Flow, Step};
 use crate::{Access, AccessKind, Cause, Lanes, Site};
 
@@ -33,36 +36,56 @@ fn transfer(core: &mut Core<'_>, step: &Step) -> Result<(), Cause> {
     let transfer = &code.transfers[step.detail as usize];
     let mask = core.wave.registers.pair(step.mask);
     let kind = AccessKind::of(transfer.operation);
-    // A buffer checks and swizzles each dword of a load or store by itself.
-    let by_dword =
-        matches!(transfer.addressing, Addressing::Buffer { .. }) && kind != AccessKind::Atomic;
-    let bytes = if by_dword { transfer.bytes.min(4) } else { transfer.bytes };
-    let mut results = [[0u32; 4]; 64];
-    for part in 0..transfer.bytes / bytes {
+    let (total, format) = match transfer.addressing {
+        Addressing::Buffer { descriptor, format: Some(components), .. } => {
+            let format = BufferFormat::of(Descriptor::read(&core.wave.registers, descriptor))
+                .ok_or_else(|| Cause::Unmodelled("the buffer has a reserved format".into()))?;
+            (format.bytes(), Some((format, components)))
+        }
+        _ => (transfer.bytes, None),
+    };
+    // What each lane stores, or gets.
+    let mut values = [[0u32; 4]; 64];
+    for dword in 0..if kind == AccessKind::Store { transfer.bytes.div_ceil(4) } else { 0 } {
+        let row = core.wave.registers.row(transfer.data[0].plus(dword));
+        values.iter_mut().zip(row).for_each(|(values, &value)| values[dword as usize] = value);
+    }
+    if let (Some((format, components)), AccessKind::Store) = (format, kind) {
+        values = values.map(|value| cast(format.store(cast(value), components)));
+    }
+    // A buffer checks and swizzles each dword of a plain load or store by itself.
+    let is_buffer = matches!(transfer.addressing, Addressing::Buffer { .. });
+    let by_dword = is_buffer && kind != AccessKind::Atomic && format.is_none();
+    let bytes = if by_dword { total.min(4) } else { total };
+    for first in (0..total).step_by(bytes.max(1) as usize) {
         let mut addresses = [0; 64];
-        let lanes_in = locate(transfer, &core.wave.registers, mask, 4 * part, &mut addresses);
+        let lanes_in =
+            locate(transfer, &core.wave.registers, mask, first..first + bytes, &mut addresses);
         for (space, lanes) in SPACES.into_iter().zip(lanes_in).filter(|&(_, lanes)| lanes != 0) {
             let access = Access { space, bytes, lanes, ..core.access(step, kind, &addresses) };
-            carry_out(core, &access, transfer, part, &mut results)?;
+            carry_out(core, &access, transfer, first as usize, &mut values)?;
         }
+    }
+    if let (Some((format, components)), AccessKind::Load) = (format, kind) {
+        values = values.map(|element| cast(format.load(cast(element), components)));
     }
     if let Some(result) = transfer.result {
         for dword in 0..transfer.bytes.div_ceil(4) {
             let row = core.wave.registers.row_mut(result.plus(dword));
-            each_lane(mask).for_each(|lane| row[lane] = results[lane][dword as usize]);
+            each_lane(mask).for_each(|lane| row[lane] = values[lane][dword as usize]);
         }
     }
     Ok(())
 }
 
-/// Finds where each lane's access goes, `skip` bytes in. Gives the lanes for each of [`SPACES`],
+/// Finds where these bytes of each lane's access go. Gives the lanes for each of [`SPACES`],
 /// without those that a range check drops.
 #[inline]
-fn locate(
+pub(super) fn locate(
     transfer: &Transfer,
     from: &Registers,
     mask: u64,
-    skip: u32,
+    bytes: Range<u32>,
     addresses: &mut [u64; 64],
 ) -> [u64; 3] {
     let offset = |row: &Lanes, lane: usize| row[lane].wrapping_add_signed(transfer.offset);
@@ -88,18 +111,36 @@ fn locate(
                 Some(global(base.wrapping_add(offsets[lane].into())))
             })
         }
-        Addressing::Lds { offsets } | Addressing::Private { offsets } => {
-            let is_lds = matches!(transfer.addressing, Addressing::Lds { .. });
-            let space = if is_lds { AddressSpace::Lds } else { AddressSpace::Private };
+        Addressing::Lds { offsets, limited } => {
+            let limit = if limited { lds_limit(from.scalar(ScalarId::M0)) } else { None };
             let offsets = from.row(offsets);
-            sort_lanes(mask, addresses, |lane| Some((space, offset(offsets, lane).into())))
+            sort_lanes(mask, addresses, |lane| {
+                let address = offset(offsets, lane);
+                limit
+                    .is_none_or(|limit| address < limit)
+                    .then(|| (AddressSpace::Lds, address.into()))
+            })
         }
-        Addressing::Buffer { descriptor, base_offset, index, offsets } => {
-            let (descriptor, base) = (Descriptor::read(from, descriptor), from.scalar(base_offset));
+        Addressing::Private { offsets } => {
+            let offsets = from.row(offsets);
+            sort_lanes(mask, addresses, |lane| {
+                Some((AddressSpace::Private, offset(offsets, lane).into()))
+            })
+        }
+        Addressing::Buffer { descriptor, base_offset, index, offsets, format } => {
+            let (descriptor, scalar_offset) =
+                (Descriptor::read(from, descriptor), from.scalar(base_offset));
             let (index, offsets) = (index.map(|rows| from.row(rows)), from.row(offsets));
             sort_lanes(mask, addresses, |lane| {
-                let offset = offset(offsets, lane).wrapping_add(skip);
-                descriptor.locate(base, index.map(|row| row[lane]), offset, lane)
+                let access = BufferAccess {
+                    lane: lane as u32,
+                    index: index.map(|row| row[lane]),
+                    offset: u64::from(offset(offsets, lane)) + u64::from(bytes.start),
+                    scalar_offset,
+                    bytes: bytes.end - bytes.start,
+                    is_formatted: format.is_some(),
+                };
+                descriptor.locate(access, transfer.target)
             })
         }
     }
@@ -122,37 +163,33 @@ fn sort_lanes(
     lanes_in
 }
 
-/// Makes one part of a transfer for the lanes of `access`.
+/// Makes the part of a transfer that starts at byte `first`, for the lanes of `access`.
 #[inline]
 fn carry_out(
     core: &mut Core<'_>,
     access: &Access<'_>,
     transfer: &Transfer,
-    part: u32,
-    results: &mut [[u32; 4]; 64],
+    first: usize,
+    values: &mut [[u32; 4]; 64],
 ) -> Result<(), Cause> {
-    let (bytes, dwords) = (access.bytes as usize, access.bytes.div_ceil(4));
-    let within = 4 * part as usize..4 * part as usize + bytes;
+    let within = first..first + access.bytes as usize;
     match transfer.operation {
         MemoryOp::Load => core.perform(access, |core, lane| {
-            core.read(access, lane, &mut bytes_of_mut(&mut results[lane])[within.clone()])
+            core.read(access, lane, &mut bytes_of_mut(&mut values[lane])[within.clone()])
         }),
-        MemoryOp::Store => {
-            let mut data = [[0u32; 4]; 64];
-            for dword in 0..dwords {
-                let row = core.wave.registers.row(transfer.data[0].plus(part + dword));
-                data.iter_mut().zip(row).for_each(|(data, &value)| data[dword as usize] = value);
-            }
+        MemoryOp::Store => core.perform(access, |core, lane| {
+            core.write(access, lane, &bytes_of(&values[lane])[within.clone()])
+        }),
+        MemoryOp::Atomic(op) => {
+            let mode = atomic::mode_in(access.space, core.wave.mode, transfer.target);
             core.perform(access, |core, lane| {
-                core.write(access, lane, &bytes_of(&data[lane])[..bytes])
+                let data = transfer
+                    .data
+                    .map(|rows| core.wave.registers.lane(rows, access.bytes / 4, lane));
+                values[lane] = cast(u128::from(core.update(access, lane, op, data, mode)?));
+                Ok(())
             })
         }
-        MemoryOp::Atomic(op) => core.perform(access, |core, lane| {
-            let data = transfer.data.map(|rows| core.wave.registers.lane(rows, dwords, lane));
-            let old = core.update(access, lane, op, data)?.to_le_bytes();
-            bytes_of_mut(&mut results[lane])[within.clone()].copy_from_slice(&old[..bytes]);
-            Ok(())
-        }),
     }
 }
 
@@ -187,9 +224,6 @@ impl Core<'_> {
         if let Some(observer) = &mut self.observer {
             observer.access(access);
         }
-        let shared = access.kind == AccessKind::Atomic && access.space == AddressSpace::Global;
-        let _alone =
-            shared.then(|| self.map.atomics.lock().unwrap_or_else(PoisonError::into_inner));
         each_lane(access.lanes).try_for_each(|lane| one_lane(self, lane))
     }
 
@@ -259,15 +293,20 @@ impl Core<'_> {
         lane: usize,
         op: wavefold_isa::AtomicOp,
         data: [u64; 2],
+        mode: Mode,
     ) -> Result<u64, Cause> {
-        let (mut old, size) = ([0; 8], access.bytes as usize);
+        let (size, map) = (access.bytes as usize, self.map);
+        let change = |old| atomic::apply(op, access.bytes, old, data, mode);
+        let is_global = access.space == AddressSpace::Global;
+        let shared = if is_global { map.window_at(access.addresses[lane]) } else { None };
+        if let Some(old) = shared.and_then(|window| window.update(size, change)) {
+            return Ok(old);
+        }
+        let _alone = shared.map(|_| map.atomics.lock().unwrap_or_else(PoisonError::into_inner));
+        let mut old = [0; 8];
         self.read(access, lane, &mut old[..size])?;
         let old = u64::from_le_bytes(old);
-        // LDS heeds MODE. The cache flushes f32 and keeps the other formats.
-        let in_cache =
-            Mode::default().with(Mode::F32_INPUT_DENORMALS | Mode::F32_OUTPUT_DENORMALS, false);
-        let mode = if access.space == AddressSpace::Lds { self.wave.mode } else { in_cache };
-        let new = atomic::apply(op, access.bytes, old, data, mode).ok_or_else(|| {
+        let new = change(old).ok_or_else(|| {
             Cause::Unmodelled(format!("the atomic operation {op:?} is not modelled"))
         })?;
         self.write(access, lane, &new.to_le_bytes()[..size])?;

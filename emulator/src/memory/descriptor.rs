@@ -1,13 +1,27 @@
 //! Buffer descriptors: their addressing and range checks.
 
+use wavefold_isa::Target;
 use wavefold_program::AddressSpace;
 
 use super::address;
-use crate::machine::{Registers, ScalarId};
 
 /// A buffer descriptor, as four dwords.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Descriptor(pub [u32; 4]);
+
+/// One lane's access to a buffer, or to one dword where each is checked by itself.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BufferAccess {
+    pub lane: u32,
+    /// The VGPR's index, with `idxen`.
+    pub index: Option<u32>,
+    /// The VGPR's offset and the instruction's, which wrap at 32 bits, plus the dword's.
+    pub offset: u64,
+    pub scalar_offset: u32,
+    pub bytes: u32,
+    /// The descriptor's format converts the data.
+    pub is_formatted: bool,
+}
 
 const SWIZZLE: u32 = 1 << 31;
 const ADD_LANE: u32 = 1 << 23;
@@ -21,21 +35,29 @@ impl Descriptor {
         ADD_LANE | 3 << 21 | 1 << 19,
     ]);
 
-    #[inline(always)]
-    pub(crate) fn read(registers: &Registers, at: ScalarId) -> Descriptor {
-        Descriptor(bytemuck::pod_read_unaligned(bytemuck::cast_slice(registers.scalars(at, 4))))
-    }
-
     pub(crate) fn base(self) -> u64 {
         u64::from(self.0[0]) | u64::from(self.0[1] & 0xffff) << 32
     }
 
-    pub(crate) fn stride(self) -> u32 {
+    fn stride(self) -> u32 {
         self.0[1] >> 16 & 0x3fff
     }
 
-    pub(crate) fn records(self) -> u32 {
+    fn records(self) -> u32 {
         self.0[2]
+    }
+
+    pub(crate) fn data_format(self) -> u32 {
+        self.0[3] >> 15 & 0xf
+    }
+
+    pub(crate) fn number_format(self) -> u32 {
+        self.0[3] >> 12 & 7
+    }
+
+    /// What a formatted load gives each component: 0, 1, or from 4 on a component in memory.
+    pub(crate) fn selects(self) -> [u32; 4] {
+        [0, 3, 6, 9].map(|shift| self.0[3] >> shift & 7)
     }
 
     fn is_swizzled(self) -> bool {
@@ -46,46 +68,75 @@ impl Descriptor {
         self.0[3] & ADD_LANE != 0
     }
 
-    /// Whether, without an index, an address is just the base plus an offset.
-    pub(crate) fn is_raw(self) -> bool {
-        !self.is_swizzled() && !self.adds_lane()
+    /// If, without an index, an address is just the base plus the offsets: the bytes that are in
+    /// range beyond the scalar offset.
+    #[inline(always)]
+    pub(crate) fn raw_bytes(self, scalar_offset: u32) -> Option<u32> {
+        (!self.is_swizzled() && !self.adds_lane() && self.data_format() != 0)
+            .then(|| self.records().saturating_sub(scalar_offset))
     }
 
     /// If this is scratch's, the private address that the scalar offset, which counts bytes for
     /// the whole wave, stands for.
     #[inline(always)]
-    pub(crate) fn private_base(self, base_offset: u32) -> Option<u32> {
+    pub(crate) fn private_base(self, scalar_offset: u32) -> Option<u32> {
         let from_scratch = u32::try_from(self.base().wrapping_sub(address::SCRATCH)).ok()?;
         (self.is_swizzled() && self.adds_lane())
-            .then(|| from_scratch.wrapping_add(base_offset) / 64)
+            .then(|| from_scratch.wrapping_add(scalar_offset) / 64)
     }
 
-    /// Where a lane's access goes, or `None` if it is out of range.
+    /// Where an access goes, or `None` if any of it is out of range.
+    #[inline]
     pub(crate) fn locate(
         self,
-        base_offset: u32,
-        index: Option<u32>,
-        offset: u32,
-        lane: usize,
+        access: BufferAccess,
+        target: Target,
     ) -> Option<(AddressSpace, u64)> {
-        if let Some(base) = self.private_base(base_offset) {
-            return Some((AddressSpace::Private, base.wrapping_add(offset).into()));
+        let BufferAccess { index, offset, scalar_offset, .. } = access;
+        if let Some(base) = self.private_base(scalar_offset) {
+            return Some((AddressSpace::Private, base.wrapping_add(offset as u32).into()));
         }
+        // Where lanes are added, the data format is the top of the stride. Elsewhere 0 unbinds.
+        let format_is_stride = self.adds_lane() && !access.is_formatted;
+        if self.data_format() == 0 && !format_is_stride {
+            return None;
+        }
+        let index_replaces_lane =
+            index.is_some() && !self.is_swizzled() && target.buffer_index_replaces_lane();
+        let adds_lane = self.adds_lane() && !index_replaces_lane;
+        let record = index.unwrap_or(0).wrapping_add(if adds_lane { access.lane } else { 0 });
+        let high_stride = if adds_lane && format_is_stride { self.data_format() } else { 0 };
+        let stride = u64::from(high_stride << 14 | self.stride());
+        let within = self.place(record.into(), stride, offset, target);
+        let room = self.records().saturating_sub(scalar_offset);
+        let ends_in_range = |start: u64| start + u64::from(access.bytes) <= room.into();
         let in_range = match index {
+            _ if target.has_gcn3_buffers() && self.is_swizzled() && stride != 0 => {
+                record < self.records() && offset < stride
+            }
+            _ if target.has_gcn3_buffers() => ends_in_range(within),
             None if self.adds_lane() => true,
             Some(index) if self.stride() != 0 => index < self.records(),
-            _ => offset < self.records(),
+            _ => ends_in_range(offset),
         };
-        let added = if self.adds_lane() { lane as u32 } else { 0 };
-        let index = u64::from(index.unwrap_or(0).wrapping_add(added));
-        let high_stride = if self.adds_lane() { self.0[3] >> 15 & 0xf } else { 0 };
-        let (stride, offset) = (u64::from(high_stride << 14 | self.stride()), u64::from(offset));
-        let within = if self.is_swizzled() {
-            let indices = 8 << (self.0[3] >> 21 & 3);
-            (index / indices * stride + offset / 4 * 4) * indices + index % indices * 4 + offset % 4
-        } else {
-            index * stride + offset
-        };
-        in_range.then(|| (AddressSpace::Global, self.base() + u64::from(base_offset) + within))
+        in_range.then(|| (AddressSpace::Global, self.base() + u64::from(scalar_offset) + within))
+    }
+
+    /// How far from the start of the buffer a byte of a record is.
+    fn place(self, record: u64, stride: u64, offset: u64, target: Target) -> u64 {
+        if !self.is_swizzled() {
+            return record * stride + offset;
+        }
+        let element = if target.has_gcn3_buffers() { 2 << (self.0[3] >> 19 & 3) } else { 4 };
+        let records = 8 << (self.0[3] >> 21 & 3);
+        (record / records * stride + offset / element * element) * records
+            + record % records * element
+            + offset % element
+    }
+
+    /// How many of the `dwords` from `offset` on a scalar access finds in range.
+    pub(crate) fn scalar_dwords(self, offset: i64, dwords: u32) -> u32 {
+        let size = i64::from(self.records()) * i64::from(self.stride().max(1));
+        if offset < 0 { 0 } else { ((size - offset + 3) / 4).clamp(0, dwords.into()) as u32 }
     }
 }

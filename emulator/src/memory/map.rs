@@ -76,7 +76,7 @@ pub(crate) struct AddressMap<'a> {
     pub buffers: Vec<Region<'a>>,
     /// The program's own data, by address.
     pub data: Vec<Region<'a>>,
-    /// Held for the length of an atomic instruction.
+    /// Held for an atomic on bytes that the host has not aligned.
     pub atomics: Mutex<()>,
 }
 

@@ -5,21 +5,27 @@
 
 mod atomic;
 mod by_lane;
+mod coherence;
 mod descriptor;
+mod format;
 mod layout;
 mod map;
 pub(crate) mod scalar;
 mod stack;
+mod transpose;
 mod wide;
 
+pub(crate) use coherence::{Fence, Poll};
 pub(crate) use descriptor::Descriptor;
+pub(crate) use format::Components;
 pub(crate) use map::{AddressMap, Region, RegionName, address};
 pub(crate) use stack::Stack;
-use wavefold_isa::MemoryOp;
+pub(crate) use transpose::transposed;
+use wavefold_isa::{MemoryOp, Target};
 pub(crate) use wide::lds_pair_step;
 
 use crate::host::{Action, Level};
-use crate::machine::{RowId, ScalarId};
+use crate::machine::{Registers, RowId, ScalarId};
 use crate::steps::StepFn;
 
 /// How each lane's address is made. `Transfer::offset` is added to all of them.
@@ -35,8 +41,10 @@ pub(crate) enum Addressing {
         base: ScalarId,
         offsets: RowId,
     },
+    /// With `limited`, accesses from the address in M0 on are out of range.
     Lds {
         offsets: RowId,
+        limited: bool,
     },
     Private {
         offsets: RowId,
@@ -46,7 +54,21 @@ pub(crate) enum Addressing {
         base_offset: ScalarId,
         index: Option<RowId>,
         offsets: RowId,
+        format: Option<Components>,
     },
+}
+
+impl Descriptor {
+    #[inline(always)]
+    fn read(registers: &Registers, at: ScalarId) -> Descriptor {
+        Descriptor(bytemuck::pod_read_unaligned(bytemuck::cast_slice(registers.scalars(at, 4))))
+    }
+}
+
+/// Where M0 ends LDS on a target that limits it so, unless that is beyond any LDS.
+#[inline(always)]
+fn lds_limit(m0: u32) -> Option<u32> {
+    (m0 & 0x1_0000 == 0).then_some(m0 & 0xffff)
 }
 
 /// One access by each active lane, between memory and whole rows.
@@ -61,12 +83,21 @@ pub(crate) struct Transfer {
     pub data: [RowId; 2],
     /// Where a load, or an atomic that returns, puts its result.
     pub result: Option<RowId>,
+    pub target: Target,
 }
 
 impl Transfer {
+    fn format(&self) -> Option<Components> {
+        match self.addressing {
+            Addressing::Buffer { format, .. } => format,
+            _ => None,
+        }
+    }
+
     /// The step for this transfer. One that is `observable` shows every access.
     pub(crate) fn step(&self, level: Level, observable: bool) -> StepFn {
         match self.operation {
+            _ if self.format().is_some() => by_lane::ByLane::plain(),
             MemoryOp::Load if !observable => wide::step::<false>(self, level),
             MemoryOp::Store if !observable => wide::step::<true>(self, level),
             _ => by_lane::ByLane::plain(),

@@ -1,6 +1,9 @@
 //! Scalar memory: one access for the wave.
 
-use wavefold_isa::MemoryOp;
+use std::sync::atomic::{Ordering, fence};
+
+use wavefold_isa::{MemoryOp, Space, Target};
+use wavefold_program::Mode;
 
 use super::Descriptor;
 use crate::host::{Action, Simd};
@@ -13,7 +16,7 @@ use crate::{Access, AccessKind, Cause};
 pub(crate) struct ScalarTransfer {
     /// An address, or a buffer descriptor.
     pub base: ScalarId,
-    pub is_buffer: bool,
+    pub space: Space,
     pub base_offset: ScalarId,
     pub offset: i32,
     pub operation: MemoryOp,
@@ -21,23 +24,51 @@ pub(crate) struct ScalarTransfer {
     /// As in `Transfer`.
     pub data: [ScalarId; 2],
     pub result: Option<ScalarId>,
+    /// It bypasses the cache, or is an atomic that returns.
+    pub is_poll: bool,
+    pub target: Target,
+}
+
+/// The base, and the offset from it, of a scalar access. Both are multiples of four.
+fn aligned_address(
+    base: u64,
+    register: u32,
+    immediate: i32,
+    space: Space,
+    target: Target,
+) -> (u64, i64) {
+    let register = i64::from(register) * if space == Space::Scratch { 64 } else { 1 };
+    if target.aligns_scalar_address_parts() {
+        return (base & !3, (register & !3) + i64::from(immediate & !3));
+    }
+    let carried = if space == Space::Buffer { 0 } else { base as i64 & 3 };
+    (base & !3, (carried + register + i64::from(immediate)) & !3)
 }
 
 impl ScalarTransfer {
     /// The full definition, with faults, atomics and observers.
     pub(crate) fn run(&self, core: &mut Core<'_>, step: &Step) -> Result<(), Cause> {
         let registers = &core.wave.registers;
-        let offset = i64::from(registers.scalar(self.base_offset)) + i64::from(self.offset);
-        let (base, dwords) = if self.is_buffer {
-            let descriptor = Descriptor::read(registers, self.base);
-            let size = i64::from(descriptor.records()) * i64::from(descriptor.stride().max(1));
-            let in_range = if offset < 0 { 0 } else { (size - (offset & !3) + 3) / 4 };
-            (descriptor.base(), in_range.clamp(0, self.dwords.into()) as usize)
-        } else {
-            (registers.pair(self.base), self.dwords as usize)
-        };
+        let descriptor =
+            (self.space == Space::Buffer).then(|| Descriptor::read(registers, self.base));
+        let base = descriptor.map_or_else(|| registers.pair(self.base), Descriptor::base);
+        let register = registers.scalar(self.base_offset);
+        let (base, offset) = aligned_address(base, register, self.offset, self.space, self.target);
+        let in_range =
+            descriptor.map_or(self.dwords, |buffer| buffer.scalar_dwords(offset, self.dwords));
+        let is_split_atomic =
+            matches!(self.operation, MemoryOp::Atomic(_)) && in_range < self.dwords;
+        let dwords = if is_split_atomic { 0 } else { in_range as usize };
         let mut addresses = [0; 64];
-        addresses[0] = base.wrapping_add_signed(offset) & !3;
+        addresses[0] = base.wrapping_add_signed(offset);
+        if self.space == Space::Scratch && core.map.window_at(addresses[0]).is_none() {
+            return Err(Cause::Unmodelled(
+                "scalar access to the wave's scratch is not modelled".into(),
+            ));
+        }
+        if self.is_poll {
+            fence(Ordering::SeqCst);
+        }
         let access = core.access(step, AccessKind::of(self.operation), &addresses);
         let access = Access { scalar: true, bytes: 4 * dwords as u32, ..access };
         let mut values = [0u32; 16];
@@ -45,6 +76,9 @@ impl ScalarTransfer {
             core.perform(&access, |core, lane| {
                 self.carry_out(core, &access, lane, &mut values[..dwords])
             })?;
+        }
+        if self.is_poll {
+            core.note_poll(step, addresses[0], &values);
         }
         if let Some(result) = self.result {
             let dwords = self.dwords as usize;
@@ -68,7 +102,8 @@ impl ScalarTransfer {
             }
             MemoryOp::Atomic(op) => {
                 let data = self.data.map(|at| core.wave.registers.value(at, self.dwords));
-                let old: [u32; 2] = bytemuck::cast(core.update(access, lane, op, data)?);
+                let old: [u32; 2] =
+                    bytemuck::cast(core.update(access, lane, op, data, Mode::default())?);
                 values.copy_from_slice(&old[..values.len()]);
                 Ok(())
             }
@@ -78,7 +113,8 @@ impl ScalarTransfer {
     /// A step that does a plain load quickly, and leaves the rest to the routine in its `detail`.
     pub(crate) fn quick_load(&self) -> Option<Step> {
         let run: StepFn = match self.dwords {
-            _ if self.is_buffer || self.operation != MemoryOp::Load => return None,
+            _ if self.space != Space::Global || self.operation != MemoryOp::Load => return None,
+            _ if self.is_poll || self.offset % 4 != 0 => return None,
             1 => QuickLoad::<1>::plain(),
             2 => QuickLoad::<2>::plain(),
             4 => QuickLoad::<4>::plain(),
@@ -100,11 +136,13 @@ impl<const DWORDS: usize> Action for QuickLoad<DWORDS> {
     fn act<S: Simd>(_: S, core: &mut Core<'_>, step: &Step) -> Flow {
         let (map, step) = (core.map, *step);
         let address = |registers: &Registers| {
-            let offset = u64::from(registers.scalar(ScalarId(step.src[1])));
-            registers.pair(ScalarId(step.src[0])).wrapping_add(offset)
+            (registers.pair(ScalarId(step.src[0])), registers.scalar(ScalarId(step.src[1])))
         };
-        let fetch = |address: u64| {
-            let address = address.wrapping_add_signed((step.immediate as i32).into()) & !3;
+        let fetch = |(base, offset): (u64, u32)| {
+            // Targets differ in what they make of the low bits.
+            let base = ((base | u64::from(offset)) & 3 == 0).then_some(base)?;
+            let address =
+                base.wrapping_add_signed(i64::from(offset) + i64::from(step.immediate as i32));
             let region = map.candidate(address)?;
             region.window.load::<[u32; DWORDS]>(address.wrapping_sub(region.address))
         };

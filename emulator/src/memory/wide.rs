@@ -5,9 +5,9 @@
 
 use super::by_lane::ByLane;
 use super::layout::{Dwords, Layout};
-use super::{AddressMap, Addressing, Descriptor, Stack, Transfer};
+use super::{AddressMap, Addressing, Descriptor, Stack, Transfer, lds_limit};
 use crate::host::{Action, Level, Simd, Window};
-use crate::machine::{Core, Registers, RowId, Wave, each_wave};
+use crate::machine::{Core, Registers, RowId, ScalarId, Wave, each_wave};
 use crate::steps::{Exit, Flow, Step, StepFn};
 
 const POINTER: u8 = 0;
@@ -158,7 +158,10 @@ impl<const STORE: bool, const FORM: u8, const DWORDS: u32> Wide<STORE, FORM, DWO
                 let base = registers.pair(base).wrapping_add_signed(offset);
                 (offsets, in_global(map, base, registers.row(offsets)[first])?)
             }
-            Addressing::Lds { offsets } if matches!(FORM, LDS | ANY) => {
+            Addressing::Lds { offsets, limited } if matches!(FORM, LDS | ANY) => {
+                // What M0 cuts off is left to `by_lane`, like anything outside the window.
+                let limit = if limited { lds_limit(registers.scalar(ScalarId::M0)) } else { None };
+                let lds = limit.map_or(lds, |limit| lds.limit(limit.into()));
                 is_global = false;
                 (offsets, (lds, offset as u32))
             }
@@ -167,7 +170,9 @@ impl<const STORE: bool, const FORM: u8, const DWORDS: u32> Wide<STORE, FORM, DWO
                 add_into_scratch(simd, registers, offsets, offset as u32);
                 (SCRATCH, (on_stack(simd, registers, &mut wave.stack, 0, bytes, mask)?, 0))
             }
-            Addressing::Buffer { descriptor, base_offset, index: None, offsets } if FORM == ANY => {
+            Addressing::Buffer { descriptor, base_offset, index: None, offsets, .. }
+                if FORM == ANY =>
+            {
                 let descriptor = Descriptor::read(registers, descriptor);
                 let base_offset = registers.scalar(base_offset);
                 add_into_scratch(simd, registers, offsets, offset as u32);
@@ -175,7 +180,8 @@ impl<const STORE: bool, const FORM: u8, const DWORDS: u32> Wide<STORE, FORM, DWO
                     (spacing, is_global) = (Stack::ROW_BYTES, false);
                     (SCRATCH, (on_stack(simd, registers, &mut wave.stack, base, bytes, mask)?, 0))
                 } else {
-                    mask = in_range(simd, registers, descriptor, bytes, mask)?;
+                    mask =
+                        in_range(simd, registers, descriptor.raw_bytes(base_offset)?, bytes, mask)?;
                     let base = descriptor.base() + u64::from(base_offset);
                     let first = registers.row(SCRATCH)[mask.trailing_zeros() as usize % 64];
                     (SCRATCH, in_global(map, base, first)?)
@@ -228,21 +234,21 @@ fn in_global<'a>(map: &AddressMap<'a>, base: u64, sample: u32) -> Option<(Window
     })
 }
 
-/// The lanes whose offset passes a raw buffer's range check, unless one passes only in part.
+/// The lanes whose access ends within `room` bytes, unless only some dwords of one do.
 #[inline(always)]
 fn in_range<S: Simd>(
     simd: S,
     registers: &Registers,
-    descriptor: Descriptor,
+    room: u32,
     bytes: u32,
     mask: u64,
 ) -> Option<u64> {
-    let (offsets, records) = (registers.row(SCRATCH), descriptor.records());
-    let last_dword = bytes.saturating_sub(4);
-    let in_range = simd.lanes_where(|lane| offsets[lane] < records) & mask;
-    let whole = simd.lanes_where(|lane| offsets[lane] < records.saturating_sub(last_dword)) & mask;
-    let wrapping = simd.lanes_where(|lane| offsets[lane] > !last_dword) & mask;
-    (descriptor.is_raw() && in_range == whole && wrapping == 0).then_some(in_range)
+    let offsets = registers.row(SCRATCH);
+    let (first_limit, limit) =
+        (room.saturating_sub(bytes.min(4) - 1), room.saturating_sub(bytes - 1));
+    let in_part = simd.lanes_where(|lane| offsets[lane] < first_limit) & mask;
+    let whole = simd.lanes_where(|lane| offsets[lane] < limit) & mask;
+    (in_part == whole).then_some(whole)
 }
 
 /// Turns private addresses from `base` into offsets in the stack's rows, and gives those rows.

@@ -5,15 +5,27 @@ use std::ops::Range;
 use wavefold_isa::{BlockId, Opcode, Traits};
 use wavefold_program::analysis::Cfg;
 
-use crate::Executable;
 use crate::launch::Dispatch;
 use crate::machine::LARGEST_GANG;
 use crate::steps::is_plain;
+use crate::{Executable, Lanes};
 
 /// The rows of registers that the host's nearest cache holds.
 const ROWS_IN_CACHE: usize = 128;
 /// In a smaller grid, each work-group is better left free to go to another thread.
 const GROUPS_TO_MERGE: u64 = 1024;
+
+/// The waves that the largest GPU holds: 304 compute units of 40.
+const RESIDENT_WAVES: u64 = 304 * 40;
+/// Several times the registers and LDS of that GPU. Only virtual registers come near it.
+const RESIDENT_BYTES: u64 = 1 << 30;
+
+/// How many work-groups may be under way at once. No GPU holds more.
+pub(super) fn resident_groups(executable: &Executable<'_>, dispatch: &Dispatch, waves: u32) -> u64 {
+    let wave_bytes = u64::from(executable.code.storage.rows) * size_of::<Lanes>() as u64;
+    let bytes = u64::from(waves) * wave_bytes + u64::from(dispatch.lds_bytes);
+    (RESIDENT_WAVES / u64::from(waves)).min(RESIDENT_BYTES / bytes)
+}
 
 /// The gangs of a launch. They do not depend on the threads, so neither does the fault reported.
 pub(super) struct Gangs {

@@ -91,8 +91,8 @@ impl Kernel {
         let text = format!(
             ".amdgcn_target \"amdgcn-amd-amdhsa--{target}\"
             test: {start}; s_load_dwordx4 s[0:3], s[0:1], 0; s_waitcnt lgkmcnt(0)
-                s_mov_b64 s[96:97], s[0:1]; s_mov_b32 s98, -1; s_mov_b32 s99, 0
-                s_mov_b64 s[4:5], s[2:3]; s_mov_b32 s6, 128; s_mov_b32 s7, 0
+                s_mov_b64 s[96:97], s[0:1]; s_mov_b32 s98, -1; s_mov_b32 s99, 0x20000
+                s_mov_b64 s[4:5], s[2:3]; s_mov_b32 s6, 128; s_mov_b32 s7, 0x20000
                 s_mov_b32 m0, -1; v_mov_b32 v16, v0; {load} s_waitcnt 0
                 {code}
                 s_waitcnt 0; s_cselect_b32 s95, 1, 0; {gather} s_mov_b64 exec, -1; {save} s_endpgm

@@ -107,6 +107,8 @@ pub struct MemoryAccess {
     pub transposes: Option<u8>,
     /// The buffer descriptor's format converts the data; `bytes` is then its size in registers.
     pub formatted: bool,
+    /// A formatted access has this many components of 16 bits, rather than one in each dword.
+    pub d16: Option<u8>,
 }
 
 impl MemoryAccess {

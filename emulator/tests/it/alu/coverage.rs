@@ -8,8 +8,8 @@ use super::rig::Rig;
 use super::values::inputs;
 
 /// The parts of names that mark the opcodes which `docs/instructions.md` lists as refused.
-const REFUSED: &str = "SMFMAC MFMA_SCALE MFMA_LD_SCALE FP4 FP6 BF6 TR_B6 SCREEN_PARTITION _FORMAT_ \
-    _SRC2_ DS_GWS ORDERED_COUNT S_SCRATCH STORE_LDS _FORK _JOIN S_RFE SENDMSG SETHALT SETKILL \
+const REFUSED: &str = "MFMA_LD_SCALE FP4 FP6 BF6 SCREEN_PARTITION \
+    _SRC2_ DS_GWS ORDERED_COUNT STORE_LDS _FORK _JOIN S_RFE SENDMSG SETHALT SETKILL \
     SETVSKIP";
 
 #[test]

@@ -1,15 +1,16 @@
 //! Matrix products against the layout formulas of the CDNA4 manual, section 7.1.4.
 
 use half::{bf16, f16};
-use wavefold_emulator::{Lanes, Level, executes};
-use wavefold_isa::{MatrixControl, MatrixElement, MatrixShape, Opcode, Reg, Target};
-use wavefold_program::Mode;
+use wavefold_emulator::{Lanes, Level};
+use wavefold_isa::{
+    MatrixControl, MatrixElement, MatrixShape, Opcode, Reg, SourceModifiers, Target, Traits,
+};
 
 use super::rig::Rig;
 use super::values::random_bits;
 
 /// The registers of an operand.
-type Rows = Vec<Lanes>;
+pub type Rows = Vec<Lanes>;
 
 fn bits_of(element: MatrixElement) -> usize {
     match element {
@@ -46,10 +47,10 @@ fn pack(items: &[[i32; 64]], bits: usize, encode: impl Fn(i32) -> u64) -> Rows {
     (0..items.len() * bits / 32).map(|row| std::array::from_fn(|lane| dword(row, lane))).collect()
 }
 
-fn multiply(rig: &Rig, operands: [&Rows; 3]) -> Rows {
+pub fn multiply<const N: usize>(rig: &Rig, operands: [&Rows; N]) -> Rows {
     let registers =
         |at: usize| rig.inst.srcs[at].reg().unwrap().each_dword().zip(operands[at].clone());
-    let start: Vec<(Reg, Lanes)> = (0..3).flat_map(registers).collect();
+    let start: Vec<(Reg, Lanes)> = (0..N).flat_map(registers).collect();
     let result = rig.inst.dsts[0].reg().unwrap();
     let read = |wave: &wavefold_emulator::WaveView<'_>| {
         result.each_dword().map(|reg| wave.lanes(reg).unwrap()).collect()
@@ -112,8 +113,9 @@ fn check(rig: &Rig, lanes: impl Fn(usize) -> [usize; 2], signs: [i32; 2]) {
 
 fn dense_products() -> impl Iterator<Item = Rig> {
     Target::ALL.iter().flat_map(|&target| {
-        let dense =
-            move |&opcode: &Opcode| opcode.info().matrix.is_some() && executes(opcode, target);
+        let dense = move |&opcode: &Opcode| {
+            opcode.info().matrix.is_some() && !opcode.has(Traits::SPARSE | Traits::SCALED)
+        };
         Opcode::all(target).filter(dense).map(move |opcode| Rig::on(opcode, target))
     })
 }
@@ -169,6 +171,115 @@ fn the_same_fields_negate_doubles_and_name_eight_bit_formats() {
     }
 }
 
+/// The registers of one block whose element `i`, `j` is the sum of the `term`s over `k`.
+fn products(
+    size: usize,
+    depth: usize,
+    term: impl Fn(usize, usize, usize) -> i32,
+) -> Vec<[i32; 64]> {
+    let mut d = vec![[0; 64]; size * size / 64];
+    for (i, j) in (0..size * size).map(|at| (at / size, at % size)) {
+        let groups = 64 / size;
+        d[i % 4 + 4 * (i / (4 * groups))][j + size * (i / 4 % groups)] =
+            (0..depth).map(|k| term(i, j, k)).sum();
+    }
+    d
+}
+
+/// The CDNA4 manual, section 7.5.
+#[test]
+fn a_sparse_factor_s_indices_pick_the_rows_of_the_other() {
+    let mut random = random_bits();
+    let sparse = |target| {
+        Opcode::all(target)
+            .filter(|opcode| opcode.has(Traits::SPARSE))
+            .map(move |opcode| Rig::on(opcode, target))
+    };
+    for mut rig in [Target::Gfx942, Target::Gfx950].into_iter().flat_map(sparse) {
+        let shape = rig.inst.opcode.info().matrix.unwrap();
+        let (size, k, bits) = (usize::from(shape.m), usize::from(shape.k), bits_of(shape.a));
+        let (groups, run) = (64 / size, k * size / 128);
+        let mut items = |count| -> Vec<[i32; 64]> {
+            (0..count).map(|_| std::array::from_fn(|_| (random() % 7) as i32 - 3)).collect()
+        };
+        let (a, b) = (items(run), items(2 * run));
+        let indices: Lanes = std::array::from_fn(|_| random() as u32);
+        rig.inst.modifiers.matrix.abid = 1;
+        let d = products(size, k / 2, |i, j, stored| {
+            let (item, lane) = (stored % run, stored / run * size + i);
+            let k = stored / 2 * 4 + (indices[lane] >> (2 * (run + item) % 32) & 3) as usize;
+            let four_registers = 128 / bits;
+            let b_item = k / (groups * four_registers) * four_registers + k % four_registers;
+            a[item][lane] * b[b_item][k / four_registers % groups * size + j]
+        });
+        let factor = |items, element| pack(items, bits, |x| encode(x, element, rig.target));
+        let is_integer = shape.a == MatrixElement::I8;
+        let result = |plus: i32| {
+            pack(&d, 32, |x| {
+                if is_integer { (x + plus) as u32 } else { ((x + plus) as f32).to_bits() }.into()
+            })
+        };
+        let c = vec![[if is_integer { 5 } else { 5f32.to_bits() }; 64]; d.len()];
+        let got = multiply(&rig, [&factor(&a, shape.a), &factor(&b, shape.b), &c, &vec![indices]]);
+        assert!(got == result(5), "{} on {}", rig.inst.opcode, rig.target);
+    }
+}
+
+/// The CDNA4 manual, sections 7.1.5 and 7.2.
+#[test]
+fn each_block_of_32_has_a_scale_in_every_pair_of_formats() {
+    // The bits of an element, and the codes of 1, 2 and 3.
+    let formats = [
+        (8, [0x38, 0x40, 0x44]),
+        (8, [0x3c, 0x40, 0x42]),
+        (6, [8, 16, 20]),
+        (6, [12, 16, 18]),
+        (4, [2, 4, 5]),
+    ];
+    let mut random = random_bits();
+    let opcodes =
+        [Opcode::V_MFMA_SCALE_F32_16X16X128_F8F6F4, Opcode::V_MFMA_SCALE_F32_32X32X64_F8F6F4];
+    for (opcode, pair) in opcodes
+        .into_iter()
+        .flat_map(|opcode| (0..25).map(move |pair| (opcode, [pair / 5, pair % 5])))
+    {
+        let mut rig = controlled(opcode, pair[0] as u8, 0, pair[1] as u8);
+        rig.inst.srcs[3].modifiers = SourceModifiers::OP_SEL;
+        rig.inst.srcs[4].modifiers = SourceModifiers::OP_SEL_HI;
+        let size = usize::from(opcode.info().matrix.unwrap().m);
+        let mut items = |count: usize, range: u64, least: i32| -> Vec<[i32; 64]> {
+            (0..count).map(|_| std::array::from_fn(|_| (random() % range) as i32 + least)).collect()
+        };
+        let (factors, scales) = ([items(32, 7, -3), items(32, 7, -3)], items(2, 3, 0));
+        let element = |source: usize, index: usize, k: usize| {
+            let (run, groups) = (if pair[source] < 2 { 16 } else { 32 }, 64 / size);
+            let value = factors[source][k / (run * groups) * run + k % run]
+                [k / run % groups * size + index];
+            value << scales[source][k / 32 * size + index]
+        };
+        let d = products(size, 2048 / size, |i, j, k| element(0, i, k) * element(1, j, k));
+        let [a, b] = [0, 1].map(|source| {
+            let (bits, codes) = formats[pair[source]];
+            let code = |x: i32| {
+                if x == 0 {
+                    0
+                } else {
+                    codes[x.unsigned_abs() as usize - 1] | u64::from(x < 0) << (bits - 1)
+                }
+            };
+            pack(&factors[source], bits, code)
+        });
+        let [a_scales, b_scales] = [0, 1].map(|source| {
+            vec![
+                scales[source]
+                    .map(|power| ((127 + power) as u32) << (8 + 8 * source) | 0xff00_00ff),
+            ]
+        });
+        let got = multiply(&rig, [&a, &b, &vec![[0; 64]; d.len()], &a_scales, &b_scales]);
+        assert!(got == pack(&d, 32, |x| (x as f32).to_bits().into()), "{opcode} with {pair:?}");
+    }
+}
+
 #[test]
 fn every_vector_level_gives_the_same_bits() {
     let mut random = random_bits();
@@ -182,35 +293,5 @@ fn every_vector_level_gives_the_same_bits() {
             let results: Vec<Rows> = Level::available().into_iter().map(at).collect();
             assert!(results.iter().all(|result| *result == results[0]), "{}", rig.inst.opcode);
         }
-    }
-}
-
-/// A result when every dword of A, of B and of C is the same.
-fn uniform(rig: &Rig, dwords: [u32; 3]) -> u32 {
-    multiply(rig, dwords.map(|dword| vec![[dword; 64]; 32]).each_ref())[0][0]
-}
-
-#[test]
-fn only_gfx90a_flushes_half_precision_denormals() {
-    let product = |target| uniform(&Rig::on(Opcode::V_MFMA_F32_4X4X4F16, target), [1, 0x3c00, 0]);
-    let two_least_denormals = 2f32.powi(-23).to_bits();
-    let targets = [Target::Gfx908, Target::Gfx90a, Target::Gfx942];
-    assert_eq!(targets.map(product), [two_least_denormals, 0, two_least_denormals]);
-}
-
-#[test]
-fn overflow_saturates_if_mode_says_so() {
-    let (largest, infinity) = (f32::MAX.to_bits(), f32::INFINITY.to_bits());
-    let cases = [
-        (Opcode::V_MFMA_F32_16X16X4F32, [largest, largest, 0], [infinity, largest]),
-        (Opcode::V_MFMA_F32_16X16X4F32, [infinity, largest, 0], [infinity, infinity]),
-        (Opcode::V_MFMA_I32_4X4X4I8, [1, 1, 0x7fff_ffff], [0x8000_0000, 0x7fff_ffff]),
-    ];
-    for (opcode, dwords, wanted) in cases {
-        let mode = |saturating| Mode::default().with(Mode::FP16_OVERFLOW, saturating);
-        assert_eq!(
-            [false, true].map(|on| uniform(&Rig::new(opcode).in_mode(mode(on)), dwords)),
-            wanted
-        );
     }
 }

@@ -6,6 +6,7 @@ mod division;
 mod floats;
 mod integers;
 mod matrices;
+mod matrix_sums;
 mod narrow_floats;
 mod rig;
 mod values;

@@ -132,6 +132,8 @@ fn float_atomics_in_global_memory() {
         "gfx942",
         &[
             (&update(single(1.5), "add_f32", single(-4.0)), (-2.5f32).to_bits()),
+            (&update(1, "add_f32", 2), 3),
+            (&update(0x7f80_0001, "add_f32", 0x7fc0_0002), 0x7fc0_0001),
             (&update(0x3c00_4000, "pk_add_f16", 0x4000_c400), 0x4200_c000),
             (&update(0x3f80_4000, "pk_add_bf16", 0x4000_c080), 0x4040_c000),
             (&update(double(1.5), "add_f64", double(-4.0)), top(-2.5)),
@@ -139,6 +141,7 @@ fn float_atomics_in_global_memory() {
             (&update(double(-1.5), "max_f64", double(-4.0)), top(-1.5)),
         ],
     );
+    check_uniform("gfx90a", &[(&update(1, "add_f32", 2), 0)]);
 }
 
 #[test]

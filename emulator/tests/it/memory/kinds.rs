@@ -43,7 +43,7 @@ pub const KINDS: [Kind; 15] = {
         kind("gfx900", Global, "global", "", ["v2", ", s[2:3]"]),
         kind("gfx942", Global, "global", BASE_BEHIND, ["v2", ", s[8:9] offset:24"]),
         kind("gfx900", Global, "buffer", "s_mov_b32 s6, 4096", ["", ", v2, s[4:7], 0 offen"]),
-        kind("gfx950", Global, "buffer", "s_mov_b32 s6, 4096; s_sub_u32 s4, s4, 24; s_subb_u32 s5, s5, 0",
+        kind("gfx950", Global, "buffer", "s_mov_b32 s6, 4120; s_sub_u32 s4, s4, 24; s_subb_u32 s5, s5, 0",
             ["", ", v2, s[4:7], 24 offen"]),
         kind("gfx803", Lds, "ds", "", ["v2", ""]),
         kind("gfx900", Lds, "ds", "v_add_u32 v20, -300, v2", ["v20", " offset:300"]),
@@ -100,7 +100,7 @@ impl Kind {
         let fill = copy("buffer_load_dword v23, v22, s[20:23], 0 offen", write);
         let drain = copy(read, "buffer_store_dword v23, v22, s[20:23], 0 offen");
         let code = format!(
-            "s_mov_b64 s[20:21], s[2:3]; s_mov_b32 s22, -1; s_mov_b32 s23, 0
+            "s_mov_b64 s[20:21], s[2:3]; s_mov_b32 s22, -1; s_mov_b32 s23, 0x20000
             v_mul_u32_u24 v22, {STACK_BYTES}, v16; {fill} {}
             v_cmpx_ne_u32 vcc, 0, v3; {instruction}; s_waitcnt 0; s_mov_b64 exec, -1; {drain}",
             self.setup

@@ -3,4 +3,5 @@
 mod atomics;
 mod forms;
 mod kinds;
+mod progress;
 mod transfers;
