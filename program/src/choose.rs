@@ -55,9 +55,14 @@ impl Program {
         }
     }
 
+    /// The functions that have this symbol or, failing that, this name in the source.
+    pub fn functions_called(&self, name: &str) -> Vec<&Function> {
+        called(name, &self.functions.iter().collect::<Vec<_>>())
+    }
+
     /// As [`Program::choose_kernel`], but among all functions. `None` if none has the name.
     pub fn choose_function(&self, name: &str) -> Result<Option<&Function>, ChoiceError> {
-        match called(name, &self.functions.iter().collect::<Vec<_>>())[..] {
+        match self.functions_called(name)[..] {
             [] => Ok(None),
             [only] => Ok(Some(only)),
             ref several => Err(ChoiceError::Several(symbols(several))),

@@ -10,7 +10,6 @@ use std::time::{Duration, Instant};
 
 use wavefold_isa::Target;
 use wavefold_program::limits::MAX_TEXT_BYTES;
-use wavefold_program::mir;
 
 /// The triple for inputs that name none.
 pub(super) const DEFAULT_TRIPLE: &str = "amdgcn-amd-amdhsa";
@@ -68,6 +67,9 @@ pub enum LlcError {
     /// llc was stopped at the time limit.
     #[error("llc did not finish in {} s", .0.as_secs_f64())]
     TimedOut(Duration),
+    /// The run was not started, because the caller is stopping.
+    #[error("interrupted")]
+    Stopped,
     /// llc reported success, but printed no function.
     #[error("llc printed no code{}", .said.as_ref().map_or(String::new(), |said| format!(", but `{said}`")))]
     NoCode {
@@ -131,13 +133,8 @@ impl Llc {
         arguments.push("-x=mir".to_owned());
         let outcome = self.clone().with_timeout(timeout).run(EMPTY, &arguments);
         let cause = match outcome {
-            Ok(printed) => match mir::read(&printed.output, Some(Target::Gfx900)) {
-                Ok(program) if !program.functions.is_empty() => return Ok(()),
-                _ => {
-                    let log = read_end(printed.log, KEPT_LOG_BYTES).unwrap_or_default();
-                    LlcError::NoCode { said: first_line(&log).or(first_line(&printed.output)) }
-                }
-            },
+            Ok(printed) if has_functions(&printed.output) => return Ok(()),
+            Ok(printed) => LlcError::NoCode { said: first_line(&printed.output) },
             Err(error @ LlcError::Unavailable { .. }) => return Err(error),
             Err(_) if self.is_stopped() => return Ok(()),
             Err(error) => error,
@@ -182,8 +179,12 @@ impl Llc {
         let end_of = |file| read_end(file, KEPT_LOG_BYTES).map_err(unavailable);
         match end {
             End::Exited(status) if status.success() => {
+                let output = read_end(output, MAX_TEXT_BYTES).map_err(unavailable)?;
+                if output.trim().is_empty() {
+                    return Err(LlcError::NoCode { said: first_line(&end_of(log)?) });
+                }
                 log.rewind().map_err(unavailable)?;
-                Ok(Printed { output: read_end(output, MAX_TEXT_BYTES).map_err(unavailable)?, log })
+                Ok(Printed { output, log })
             }
             End::Exited(status) => Err(failure(status, end_of(log)?)),
             End::TimedOut => Err(LlcError::TimedOut(self.timeout)),
@@ -294,7 +295,12 @@ fn read_end(mut file: File, most: u64) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-pub(super) fn first_line(text: &str) -> Option<String> {
+/// Whether it is MIR in YAML, as llc reads and writes it, with a function in it.
+pub(super) fn has_functions(text: &str) -> bool {
+    text.lines().any(|line| line.starts_with("body:"))
+}
+
+fn first_line(text: &str) -> Option<String> {
     text.lines().find(|line| !line.trim().is_empty()).map(shortened)
 }
 
@@ -302,15 +308,20 @@ fn shortened(line: &str) -> String {
     line.trim_matches([' ', '*']).chars().take(LONGEST_CAUSE).collect()
 }
 
+/// Whether an error is in the names of passes. llc takes some of these for fatal errors.
+pub(super) fn is_misuse(message: &str) -> bool {
+    let words =
+        ["is not registered", "unknown pass", "unknown machine pass", "pass that is not run"];
+    words.iter().any(|words| message.contains(words))
+}
+
 fn failure(status: ExitStatus, log: String) -> LlcError {
     const CAUSES: [&str; 5] =
         ["Bad machine code", "Assertion", "UNREACHABLE", "LLVM ERROR", "error:"];
     let line_with = |cause: &str| log.lines().find(|line| line.contains(cause));
     let cause = CAUSES.into_iter().find_map(line_with).map(shortened);
-    // A misspelt pass after -start-before and its like is a fatal error to llc.
-    let is_misuse = line_with("is not registered").is_some();
     let is_fatal = ["Stack dump", "LLVM ERROR"].into_iter().find_map(line_with).is_some();
-    if is_misuse || status.code() == Some(1) && !is_fatal {
+    if cause.as_deref().is_some_and(is_misuse) || status.code() == Some(1) && !is_fatal {
         let message = cause.or_else(|| first_line(&log)).unwrap_or_else(|| status.to_string());
         return LlcError::Refused { message };
     }

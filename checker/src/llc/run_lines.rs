@@ -10,6 +10,8 @@ pub(super) struct RunLine {
     pub pass_options: Vec<String>,
     /// The other options that change the code.
     pub flags: Vec<String>,
+    /// `-verify-machineinstrs`, on or off.
+    pub verifies: Option<bool>,
 }
 
 /// Options that take their value from the next word if they have no `=`.
@@ -45,18 +47,48 @@ const HANDED_ON: [&str; 13] = [
     "join-",
 ];
 
-/// The llc commands that take the file itself as input and are meant to succeed.
-pub(super) fn parse(text: &str) -> Vec<RunLine> {
-    commands(text).iter().filter_map(|command| llc_command(command)).collect()
+/// What a file's directives for lit say.
+#[derive(Debug, Default)]
+pub(super) struct Script {
+    /// The llc commands that take the file itself as input and are meant to succeed.
+    pub llc_lines: Vec<RunLine>,
+    /// The commands that mention llc and cannot be split into words.
+    pub not_understood: Vec<String>,
+    pub has_run_lines: bool,
+    /// It has an `XFAIL:` line.
+    pub expects_failure: bool,
+}
+
+pub(super) fn parse(text: &str) -> Script {
+    let mut script = Script {
+        has_run_lines: text.contains("RUN:"),
+        expects_failure: directives(text, "XFAIL:").next().is_some(),
+        ..Script::default()
+    };
+    for command in commands(text) {
+        match shlex::split(&command) {
+            Some(words) => script.llc_lines.extend(llc_command(&words)),
+            None if command.contains("llc") => script.not_understood.push(command),
+            None => {}
+        }
+    }
+    script
+}
+
+/// What follows `keyword` on each line that has nothing but a comment's mark before it.
+fn directives<'a>(text: &'a str, keyword: &'a str) -> impl Iterator<Item = &'a str> {
+    let is_mark = |it: char| it.is_whitespace() || "#;".contains(it);
+    let lines = text.lines().filter_map(move |line| line.split_once(keyword));
+    lines.filter(move |(prefix, _)| prefix.chars().all(is_mark)).map(|(_, rest)| rest)
 }
 
 /// The text of each `RUN:` line, with its continuations.
 fn commands(text: &str) -> Vec<String> {
     let mut commands: Vec<String> = Vec::new();
-    for (prefix, command) in text.lines().filter_map(|line| line.split_once("RUN:")) {
-        if !prefix.trim_matches([' ', '\t', '#', ';']).is_empty() {
-            continue;
-        }
+    for command in directives(text, "RUN:") {
+        // Typesetting makes one long dash of `--`, and llc takes one dash for two.
+        let command = command.replace(['\u{2010}', '\u{2011}', '–', '—', '\u{2212}'], "-");
+        let command = command.replace(char::is_whitespace, " ");
         match commands.last_mut().filter(|last| last.ends_with('\\')) {
             Some(last) => {
                 last.pop();
@@ -68,8 +100,7 @@ fn commands(text: &str) -> Vec<String> {
     commands
 }
 
-fn llc_command(command: &str) -> Option<RunLine> {
-    let words = shlex::split(command)?;
+fn llc_command(words: &[String]) -> Option<RunLine> {
     let words = words.split(|word| matches!(word.as_str(), "|" | "&&" | "||" | ";")).next()?;
     let (program, arguments) = words.split_first()?;
     let is_llc = program.trim_start_matches('%').split('-').next() == Some("llc");
@@ -101,6 +132,7 @@ impl RunLine {
             "mtriple" => self.triple = value.map(str::to_owned),
             "march" if self.triple.is_none() => self.triple = value.map(str::to_owned),
             "mcpu" => self.processor = value.map(str::to_owned),
+            "verify-machineinstrs" => self.verifies = Some(!matches!(value, Some("0" | "false"))),
             "run-pass" if value == Some("none") => {}
             "run-pass" | "passes" | "start-before" | "start-after" | "stop-before"
             | "stop-after" => {
@@ -131,8 +163,9 @@ mod tests {
             processor: Some("gfx900".into()),
             pass_options: vec!["-run-pass=a".into(), "-run-pass=b,c".into()],
             flags: vec!["-mattr=+x".into(), "-O0".into()],
+            verifies: Some(true),
         };
-        assert_eq!(parse(text), [wanted]);
+        assert_eq!(parse(text).llc_lines, [wanted]);
     }
 
     #[test]
@@ -141,12 +174,12 @@ mod tests {
                     ; RUN: not --crash llc -mcpu=gfx900 %s\n\
                     ; RUN: llc -mcpu=gfx900 %t.mir\n\
                     ; XRUN: llc -mcpu=gfx900 %s\n";
-        assert_eq!(parse(text), []);
+        assert_eq!(parse(text).llc_lines, []);
     }
 
     #[test]
     fn drops_options_that_load_code_or_write_files() {
         let text = "; RUN: llc -load=x.so -o out @more -stats-file=x -amdgpu-dump=/tmp/x $(id) < %s > out; id\n";
-        assert_eq!(parse(text), [RunLine::default()]);
+        assert_eq!(parse(text).llc_lines, [RunLine::default()]);
     }
 }

@@ -1,15 +1,14 @@
 //! What came of running llc on many files.
 
 use std::fmt::{self, Display, Formatter};
-use std::path::Path;
 
 use serde::Serialize;
 
-use super::LlcError;
+use super::problem::{Problem, ProblemKind};
 use crate::{FunctionReport, Verdict};
 
 /// Every function that was checked, and all that kept others from being checked.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Survey {
     /// In the order of the files, once for each target and set of passes.
@@ -17,6 +16,7 @@ pub struct Survey {
     /// In the order of the files.
     pub problems: Vec<Problem>,
     files: usize,
+    interrupted: usize,
 }
 
 /// The verdict on what llc did to one function.
@@ -39,38 +39,6 @@ pub struct Checked {
     pub after_command: String,
 }
 
-/// Why a file, or one of its `RUN:` lines, gave no verdicts.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Problem {
-    /// The file.
-    pub file: String,
-    /// What happened.
-    pub kind: ProblemKind,
-    /// The cause.
-    pub message: String,
-    /// The llc command that failed, if one did.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub command: Option<String>,
-}
-
-/// The kinds of [`Problem`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum ProblemKind {
-    /// It is for another target, or names no pass. This counts against no verdict.
-    Skipped,
-    /// llc reported an error in the file or in its options.
-    Refused,
-    /// llc died.
-    Crashed,
-    /// llc was stopped at the time limit.
-    TimedOut,
-    /// The file, or what llc made of it, could not be read.
-    Unreadable,
-}
-
 /// The counts of a [`Survey`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[allow(missing_docs, reason = "each is named after a verdict or a kind of problem")]
@@ -84,45 +52,53 @@ pub struct Totals {
     pub illegal: usize,
     pub inconclusive: usize,
     pub skipped: usize,
+    pub unchecked: usize,
     pub refused: usize,
     pub crashed: usize,
     pub timed_out: usize,
+    pub malformed: usize,
     pub unreadable: usize,
+    /// The files that were not finished, because the caller stopped.
+    pub interrupted: usize,
 }
 
 impl Survey {
-    pub(super) fn of_problem(problem: Problem) -> Survey {
-        Survey { functions: Vec::new(), problems: vec![problem], files: 1 }
+    pub(super) fn of_one_file() -> Survey {
+        Survey { files: 1, ..Survey::default() }
     }
 
-    pub(super) fn counted_as_one_file(self) -> Survey {
-        Survey { files: 1, ..self }
+    pub(super) fn cut_short(self) -> Survey {
+        Survey { interrupted: self.files, ..self }
     }
 
     pub(super) fn merge(mut self, later: Survey) -> Survey {
         self.functions.extend(later.functions);
         self.problems.extend(later.problems);
         self.files += later.files;
+        self.interrupted += later.interrupted;
         self
     }
 
-    /// The worst verdict. A problem other than a skipped file is inconclusive, and so is a survey
-    /// that checked nothing.
+    /// The worst verdict. If llc crashed, hung or wrote malformed code, it is `Illegal` at least.
+    /// Any other problem but a skipped file is inconclusive, and so is checking nothing, or not all.
     pub fn verdict(&self) -> Verdict {
-        let worst = self.functions.iter().map(|checked| checked.report.verdict).max();
-        let failed = self.problems.iter().any(|problem| problem.kind != ProblemKind::Skipped);
-        worst.unwrap_or(Verdict::Inconclusive).max(if failed {
-            Verdict::Inconclusive
-        } else {
-            Verdict::Same
-        })
+        let of_problem = |problem: &Problem| match problem.cause.kind() {
+            ProblemKind::Skipped => None,
+            kind if kind.is_failure() => Some(Verdict::Illegal),
+            _ => Some(Verdict::Inconclusive),
+        };
+        let of_functions = self.functions.iter().map(|checked| checked.report.verdict);
+        let verdicts = of_functions.chain(self.problems.iter().filter_map(of_problem));
+        let verdicts = verdicts.chain((self.interrupted > 0).then_some(Verdict::Inconclusive));
+        verdicts.max().unwrap_or(Verdict::Inconclusive)
     }
 
     /// How many functions have each verdict, and how many problems are of each kind.
     pub fn totals(&self) -> Totals {
         let reports = || self.functions.iter().map(|checked| &checked.report);
         let verdicts = |verdict| reports().filter(|report| report.verdict == verdict).count();
-        let problems = |kind| self.problems.iter().filter(|problem| problem.kind == kind).count();
+        let problems =
+            |kind| self.problems.iter().filter(|problem| problem.cause.kind() == kind).count();
         Totals {
             files: self.files,
             same: verdicts(Verdict::Same),
@@ -131,10 +107,13 @@ impl Survey {
             illegal: verdicts(Verdict::Illegal),
             inconclusive: verdicts(Verdict::Inconclusive),
             skipped: problems(ProblemKind::Skipped),
+            unchecked: problems(ProblemKind::Unchecked),
             refused: problems(ProblemKind::Refused),
             crashed: problems(ProblemKind::Crashed),
             timed_out: problems(ProblemKind::TimedOut),
+            malformed: problems(ProblemKind::Malformed),
             unreadable: problems(ProblemKind::Unreadable),
+            interrupted: self.interrupted,
         }
     }
 }
@@ -151,33 +130,6 @@ impl Serialize for Survey {
         let Survey { functions, problems, .. } = self;
         Whole { verdict: self.verdict(), functions, problems, totals: self.totals() }
             .serialize(serializer)
-    }
-}
-
-impl Problem {
-    pub(super) fn new(file: &Path, kind: ProblemKind, message: impl ToString) -> Problem {
-        Problem {
-            file: file.display().to_string(),
-            kind,
-            message: message.to_string(),
-            command: None,
-        }
-    }
-
-    /// Hands the error back if it is not about this file.
-    pub(super) fn of_llc(
-        file: &Path,
-        error: LlcError,
-        command: String,
-    ) -> Result<Problem, LlcError> {
-        let kind = match error {
-            LlcError::Unavailable { .. } | LlcError::Broken { .. } => return Err(error),
-            LlcError::Refused { .. } => ProblemKind::Refused,
-            LlcError::Crashed { .. } | LlcError::NoCode { .. } => ProblemKind::Crashed,
-            LlcError::TimedOut(_) => ProblemKind::TimedOut,
-        };
-        let message = error.to_string().replace("<stdin>", &file.display().to_string());
-        Ok(Problem { command: Some(command), ..Problem::new(file, kind, message) })
     }
 }
 
@@ -206,23 +158,11 @@ impl Display for Survey {
         for problem in self
             .problems
             .iter()
-            .filter(|problem| everything || problem.kind != ProblemKind::Skipped)
+            .filter(|problem| everything || problem.cause.kind() != ProblemKind::Skipped)
         {
             writeln!(f, "{problem}")?;
         }
         Ok(())
-    }
-}
-
-impl Display for Problem {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let what = match self.kind {
-            ProblemKind::Skipped => "skipped: ",
-            ProblemKind::Unreadable => "cannot be read: ",
-            _ => "",
-        };
-        write!(f, "{}: {what}{}", self.file, self.message)?;
-        self.command.iter().try_for_each(|command| write!(f, "\n    {command}"))
     }
 }
 
@@ -238,10 +178,13 @@ impl Display for Totals {
         )?;
         let problems = [
             (self.skipped, "skipped"),
+            (self.unchecked, "not checked"),
             (self.refused, "refused by llc"),
             (self.crashed, "crashed llc"),
             (self.timed_out, "timed out"),
+            (self.malformed, "malformed"),
             (self.unreadable, "unreadable"),
+            (self.interrupted, "interrupted"),
         ];
         problems
             .iter()

@@ -3,8 +3,12 @@
 #![cfg(unix)]
 
 use std::fs;
+use std::os::unix::fs::symlink;
+use std::os::unix::process::ExitStatusExt;
+use std::process::Stdio;
 
-use crate::support::{BINARY, Folder, finish, repository};
+use crate::outputs::{await_that, terminate};
+use crate::support::{BINARY, Folder, repository};
 
 const SUM: &str = "---
 name: sum
@@ -22,8 +26,7 @@ body: |
 /// A folder with the stand-in as `./llc`, and a test under `tests/` for each list of options.
 fn with_tests(tests: &[(&str, &str)]) -> Folder {
     let folder = Folder::empty();
-    std::os::unix::fs::symlink(repository().join("cli/tests/data/fake-llc"), folder.path("llc"))
-        .unwrap();
+    symlink(repository().join("cli/tests/data/fake-llc"), folder.path("llc")).unwrap();
     fs::create_dir(folder.path("tests")).unwrap();
     for (name, options) in tests {
         folder.write(
@@ -51,13 +54,13 @@ fn a_folder_is_checked_by_its_run_lines_and_the_totals_come_last() {
     assert_eq!(
         report.lines().last().unwrap(),
         "7 files, 2 functions: 1 same (0 unchanged), 1 different, 0 illegal, 0 inconclusive; \
-         3 skipped; 1 refused by llc; 1 crashed llc"
+         2 skipped; 1 not checked; 1 refused by llc; 1 crashed llc"
     );
     assert!(!folder.path("pwned").exists());
     assert_eq!(folder.wavefold("check --llc ./llc tests --threads 1").stdout, report);
 
-    let replay = report.lines().find_map(|line| line.strip_prefix("replay: wavefold ")).unwrap();
-    let json = folder.wavefold(&format!("{replay} --json")).exits(1).json();
+    let replay = report.lines().find_map(|line| line.strip_prefix("replay: ")).unwrap();
+    let json = folder.shell(&format!("{replay} --json")).exits(1).json();
     assert_eq!(
         (&json["verdict"], &json["functions"][0]["name"]),
         (&"different".into(), &"sum".into())
@@ -86,21 +89,124 @@ fn options_take_the_place_of_run_lines() {
 fn a_pasted_body_is_checked_from_standard_input() {
     let body = SUM.split_once("body: |").unwrap().1;
     let folder = with_tests(&[]);
-    let command =
-        &mut folder.command(BINARY, "check --llc ./llc --mcpu gfx900 --pass miscompile -");
-    assert!(finish(command, body.as_bytes()).exits(1).stdout.contains("function: different"));
+    folder.write("body", body);
+    let check = "wavefold check --llc ./llc --mcpu gfx900 --pass miscompile - < body";
+    let report = folder.shell(check).exits(1).stdout;
+    assert!(report.contains("== -, gfx900, miscompile\nfunction: different"), "{report}");
+    assert!(folder.replay(&report).exits(1).stdout.contains("function: different"));
 }
 
 #[test]
 fn trouble_with_llc_is_never_a_pass() {
     let folder = with_tests(&[("a", "-mcpu=gfx900 -run-pass=commute")]);
     let check = |options: &str| folder.wavefold(&format!("check --llc ./llc tests {options}"));
-    assert!(check("--pass hang --timeout 1").exits(3).stdout.contains("did not finish in 1 s"));
-    assert_eq!(check("--pass crash --json").exits(3).json()["problems"][0]["kind"], "crashed");
+    assert!(check("--pass hang --timeout 1").exits(1).stdout.contains("did not finish in 1 s"));
+    await_that(|| !child_is_running(&folder));
+    for (pass, kind) in [
+        ("crash", "crashed"),
+        ("fatal", "crashed"),
+        ("flood", "crashed"),
+        ("mute", "malformed"),
+        ("garble", "malformed"),
+        ("shorten", "malformed"),
+        ("unverified", "malformed"),
+    ] {
+        let json = check(&format!("--pass {pass} --json")).exits(1).json();
+        assert_eq!(json["problems"][0]["kind"], kind, "{pass}");
+    }
     assert!(check("--pass unknown").exits(2).stdout.contains("is not registered"));
     check("--function absent").fails(2, &["no file has a function called `absent`"]);
     folder.wavefold("check --llc ./no-llc tests").fails(2, &["cannot run `./no-llc`", "--llc"]);
     folder.wavefold("check --llc ./llc nowhere").fails(2, &["nowhere"]);
+}
+
+/// Whether what the stand-in started for the pass `hang` is still there, and no zombie.
+fn child_is_running(folder: &Folder) -> bool {
+    let pid = String::from_utf8(folder.read("child.pid")).unwrap();
+    let state = fs::read_to_string(format!("/proc/{}/stat", pid.trim()));
+    state.is_ok_and(|state| !state.contains(") Z "))
+}
+
+#[test]
+fn an_llc_that_cannot_work_is_bad_usage_and_is_quoted() {
+    let folder = with_tests(&[("a", "-mcpu=gfx900 -run-pass=commute")]);
+    for (script, said) in [
+        ("true", "printed no code"),
+        ("echo cannot load libLLVM.so >&2; exit 127", "libLLVM"),
+        ("exec yes >&2", "printed more than"),
+        ("exec >&-; exec sleep 30", "did not finish"),
+    ] {
+        folder
+            .shell(&format!("printf '#!/bin/sh\\n%s\\n' '{script}' > broken; chmod +x broken"))
+            .succeeds();
+        let timeout = if said == "did not finish" { 1 } else { 60 };
+        folder
+            .wavefold(&format!("check --llc ./broken tests --timeout {timeout}"))
+            .fails(2, &["./broken", said]);
+    }
+}
+
+#[test]
+fn only_a_test_for_another_target_is_left_out_in_silence() {
+    let folder = with_tests(&[
+        ("right", "–mcpu=gfx900 -run-pass=commute"),
+        ("rdna", "-mcpu=gfx1100 -run-pass=commute"),
+        ("r600", "-mtriple=r600 -run-pass=commute"),
+    ]);
+    symlink(".", folder.path("tests/loop")).unwrap();
+    let check = || folder.wavefold("check --llc ./llc tests");
+    assert_eq!(check().succeeds().stdout.lines().count(), 1);
+
+    fs::create_dir(folder.path("elsewhere")).unwrap();
+    symlink("../elsewhere", folder.path("tests/linked")).unwrap();
+    let run = |options| format!("# RUN: llc {options} %s\n{SUM}");
+    for text in [
+        run("-mcpu=gfx9000 -run-pass=commute"),
+        run("-mtriple=amdgnc -mcpu=gfx900 -run-pass=commute"),
+        run("-mcpu=gfx900 -run-pass='commute"),
+        run("-mcpu=gfx900"),
+        run("-run-pass=commute"),
+        run("-mcpu=gfx900 -run-pass=commute").replace('a', "a\0"),
+        format!("# XFAIL: *\n{}", run("-mcpu=gfx900 -run-pass=crash")),
+        SUM.to_owned(),
+    ] {
+        folder.write("elsewhere/odd.mir", &text);
+        assert!(check().exits(3).stdout.contains("tests/linked/odd.mir: "), "{text}");
+    }
+    fs::remove_dir_all(folder.path("elsewhere")).unwrap();
+    assert!(check().exits(3).stdout.contains("tests/linked: cannot be read"));
+}
+
+#[test]
+fn a_signal_ends_llc_and_the_report_so_far_is_printed() {
+    let folder = with_tests(&[
+        ("a", "-mcpu=gfx900 -run-pass=miscompile"),
+        ("b", "-mcpu=gfx900 -run-pass=hang"),
+        ("c", "-mcpu=gfx900 -run-pass=commute"),
+    ]);
+    let mut check = folder.command(BINARY, "check --llc ./llc tests --threads 1");
+    let child = check.stdout(Stdio::piped()).spawn().unwrap();
+    await_that(|| folder.path("child.pid").metadata().is_ok_and(|file| file.len() > 0));
+    terminate(&folder, &child);
+    let output = child.wait_with_output().unwrap();
+    let report = String::from_utf8_lossy(&output.stdout);
+    assert!(report.contains("sum: different") && report.ends_with("; 2 interrupted\n"), "{report}");
+    assert!(output.status.signal() == Some(15) && !report.contains("crashed"), "{report}");
+    await_that(|| !child_is_running(&folder));
+}
+
+#[test]
+#[ignore = "needs LLVM 22"]
+fn bitcode_is_checked_for_the_gpu_that_it_names() {
+    let folder = Folder::empty();
+    let function = "define i32 @f(i32 %a) ATTRIBUTES {\n  %x = mul i32 %a, 9\n  ret i32 %x\n}\n";
+    let named = function.replace("ATTRIBUTES", "\"target-cpu\"=\"gfx908\"");
+    folder.write("named.ll", format!("target triple = \"amdgcn-amd-amdhsa\"\n{named}"));
+    folder.write("bare.ll", function.replace("ATTRIBUTES", ""));
+    folder.shell("llvm-as-22 named.ll && llvm-as-22 bare.ll").succeeds();
+    let json = folder.wavefold("check --llc llc-22 named.bc --json").succeeds().json();
+    assert_eq!(json["functions"][0]["target"], "gfx908");
+    folder.wavefold("check --llc llc-22 bare.bc --mcpu gfx900").succeeds();
 }
 
 #[test]
