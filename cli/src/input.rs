@@ -27,10 +27,23 @@ pub fn program(path: &Path, options: &ReadOptions) -> Result<Program, Failure> {
 
 /// Two programs for one GPU. If only one of them names it, that goes for both.
 pub fn pair(paths: [&Path; 2], options: &ReadOptions) -> Result<[Program; 2], Failure> {
+    parse_pair(paths, &bytes_of_pair(paths)?, options)
+}
+
+/// Both files, whole.
+pub fn bytes_of_pair(paths: [&Path; 2]) -> Result<[Vec<u8>; 2], Failure> {
     if paths.into_iter().all(is_dash) {
         return Err(Failure::new("only one of the two inputs can be `-`, standard input"));
     }
-    let files = [bytes(paths[0])?, bytes(paths[1])?];
+    Ok([bytes(paths[0])?, bytes(paths[1])?])
+}
+
+/// As [`pair`], for files that have been read.
+pub fn parse_pair(
+    paths: [&Path; 2],
+    files: &[Vec<u8>; 2],
+    options: &ReadOptions,
+) -> Result<[Program; 2], Failure> {
     let first_try = [0, 1].map(|side| wavefold_program::read(&files[side], options));
     let known = first_try.iter().find_map(|read| Some(read.as_ref().ok()?.target));
     let settle = |side: usize, read| {

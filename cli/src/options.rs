@@ -73,6 +73,7 @@ fn target(name: &str) -> Result<Target, String> {
 }
 
 fn threads(text: &str) -> Result<NonZeroU16, String> {
-    let count = text.parse().ok().filter(|count: &NonZeroU16| count.get() <= MAX_THREADS);
+    let count =
+        wavefold_launch::count(text).ok().filter(|count: &NonZeroU16| count.get() <= MAX_THREADS);
     count.ok_or_else(|| format!("expected a number from 1 to {MAX_THREADS}"))
 }

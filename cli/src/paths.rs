@@ -39,6 +39,11 @@ impl Place {
     }
 }
 
+/// Whether reading the path again would give the same.
+pub fn is_rereadable(path: &Path) -> bool {
+    matches!(Place::of(path), Place::File(_))
+}
+
 pub fn is_dash(path: &Path) -> bool {
     path == Path::new("-")
 }

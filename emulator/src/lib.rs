@@ -53,7 +53,7 @@ pub use evaluate::{Evaluated, evaluate, executes};
 pub use executable::{Executable, LowerOptions, Site, Unspecified};
 pub use fault::{Cause, Fault, RunError};
 pub use host::Level;
-pub use launch::{Launch, LaunchError, Value};
+pub use launch::{Given, Launch, LaunchError, ShapeError, Value};
 pub use machine::{FILL_WORDS, draw_filled_with, fill_of_draw, strict_draw_filled_with};
 pub use observe::{Access, AccessKind, Observer, WaveId, WaveView};
 pub use run::{DEFAULT_FUEL, RunOptions, RunReport, run};

@@ -1,18 +1,22 @@
 //! `wavefold check`
 
 mod llc;
+mod replay;
 
 use std::num::NonZeroU32;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use wavefold_checker::llc::Llc;
 use wavefold_checker::{Options, Report};
 use wavefold_isa::{Reg, Target};
+use wavefold_launch::count;
+use wavefold_program::Program;
 
 use self::llc::LlcOptions;
 use crate::failure::{Failure, Outcome};
 use crate::launch::{LaunchOptions, Prepared};
 use crate::options::Common;
+use crate::paths::is_rereadable;
 use crate::{input, output};
 
 /// Tell whether two versions of the same code behave the same
@@ -34,10 +38,10 @@ pub struct Check {
     #[arg(long, value_name = "NAME")]
     function: Option<String>,
     /// Seeds the inputs; the same seed gives the same report
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = count::<u64>)]
     seed: u64,
     /// How many inputs to try [default: 1024, or fewer if runs are long]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = count::<NonZeroU32>)]
     trials: Option<NonZeroU32>,
     /// The registers whose values count at the end of a bare snippet, such as `v0,s[2:3],vcc`
     #[arg(long, value_name = "REGISTERS", value_delimiter = ',')]
@@ -49,7 +53,7 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn execute(self, common: &Common) -> Outcome {
+    pub fn execute(mut self, common: &Common) -> Outcome {
         if let Some(program) = &self.llc.llc {
             return self.llc.execute(Llc::new(program), &self.files, &self.options(), common);
         }
@@ -58,17 +62,23 @@ impl Check {
                 "`check` takes two files, BEFORE and AFTER, unless --llc makes AFTER",
             ));
         };
+        let paths = [before.as_path(), after.as_path()];
         let mut reading = common.read_options();
         reading.function = self.function.clone().or(self.launch.kernel.clone());
         // A broken operand rule is a verdict, not bad input.
         reading.keep_illegal = true;
-        let [before, after] = input::pair([before, after], &reading)?;
+        let files = input::bytes_of_pair(paths)?;
+        let [before, after] = input::parse_pair(paths, &files, &reading)?;
+        let piped: Vec<_> =
+            paths.into_iter().zip(files).filter(|(path, _)| !is_rereadable(path)).collect();
 
         let mut options = self.options();
         options.live_out = self.live_out(before.target)?;
+        options.function = self.chosen_symbol(&before)?;
+        self.launch.kernel.clone_from(&options.function);
         let mut prepared = self.launch.prepare(&before)?;
-        if let Some(kernel) = self.launch.chosen_kernel(&before)? {
-            options.function.get_or_insert_with(|| kernel.name.clone());
+        if let Some(prepared) = &prepared {
+            options.function = Some(prepared.kernel.name.clone());
         }
         let launch = prepared.as_mut().map(Prepared::launch);
         options.launch = launch.as_ref();
@@ -77,9 +87,52 @@ impl Check {
         if common.json {
             output::json(&report)?;
         } else {
-            output::print(format_args!("{report}\n{}", replay(&report, common)))?;
+            output::print(format_args!("{report}\n"))?;
+            output::print(self.replays(&report, &after, &piped, common)?)?;
         }
         Ok(report.verdict.into())
+    }
+
+    /// The function that `--function` and `--kernel` name.
+    fn chosen_symbol(&self, program: &Program) -> Result<Option<String>, Failure> {
+        let kernel = self.launch.kernel.as_deref().map(|name| program.choose_kernel(Some(name)));
+        let kernel = kernel.transpose()?.map(|kernel| kernel.name.clone());
+        let Some(name) = &self.function else { return Ok(kernel) };
+        // The checker says what functions there are, if none has the name.
+        let symbol = program.choose_function(name)?.map_or(name, |function| &function.name);
+        match kernel {
+            Some(kernel) if kernel != *symbol => Err(Failure::new(
+                "--function and --kernel name different functions; give one of them",
+            )),
+            _ => Ok(Some(symbol.clone())),
+        }
+    }
+
+    /// For each counterexample, this very command narrowed to its function and seed.
+    fn replays(
+        &self,
+        report: &Report,
+        after: &Program,
+        piped: &[(&Path, Vec<u8>)],
+        common: &Common,
+    ) -> Result<String, Failure> {
+        if report.functions.iter().all(|function| function.counterexample.is_none()) {
+            return Ok(String::new());
+        }
+        let mut words =
+            replay::without(&common.command_line, &["--seed", "--function", "--threads"]);
+        for (path, bytes) in piped {
+            let mut copy = replay::copy_of(path, bytes)?;
+            copy.disable_cleanup(true);
+            words
+                .iter_mut()
+                .filter(|word| *word == path)
+                .for_each(|word| *word = copy.as_os_str().into());
+        }
+        let lines = report.functions.iter().filter_map(|function| {
+            replay::line(&words, function, after.function(&function.name).is_some(), self.seed)
+        });
+        Ok(lines.collect())
     }
 
     fn options<'a>(&self) -> Options<'a> {
@@ -92,31 +145,10 @@ impl Check {
 
     fn live_out(&self, target: Target) -> Result<Vec<Reg>, Failure> {
         let parse = |name: &String| {
-            wavefold_isa::parse_register(name.trim(), target).ok_or_else(|| {
-                Failure::new(format!("`{name}` in --live-out is no register of {target}"))
-            })
+            wavefold_isa::parse_register(&name.trim().to_ascii_lowercase(), target).ok_or_else(
+                || Failure::new(format!("`{name}` in --live-out is no register of {target}")),
+            )
         };
         self.live_out.iter().map(parse).collect()
     }
-}
-
-/// For each counterexample, this very command narrowed to its function and seed.
-fn replay(report: &Report, common: &Common) -> String {
-    let mut words = vec!["wavefold".to_owned()];
-    let mut given =
-        common.command_line.iter().skip(1).map(|word| word.to_string_lossy().into_owned());
-    while let Some(word) = given.next() {
-        match word.split('=').next() {
-            Some("--seed" | "--function" | "--threads") if word.contains('=') => {}
-            Some("--seed" | "--function" | "--threads") => drop(given.next()),
-            _ => words.push(word),
-        }
-    }
-    let commands = report.functions.iter().filter_map(|function| {
-        let seed = function.counterexample.as_ref()?.seed.to_string();
-        let narrowed = ["--function", &function.name, "--seed", &seed];
-        let command = shlex::try_join(words.iter().map(String::as_str).chain(narrowed)).ok()?;
-        Some(format!("replay: {command}\n"))
-    });
-    commands.collect()
 }

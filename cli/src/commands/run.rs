@@ -1,21 +1,24 @@
 //! `wavefold run`
 
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use serde_json::json;
 use wavefold_emulator::{
     DEFAULT_FUEL, Executable, Level, LowerOptions, RunOptions, RunReport, Trace, WaveId,
 };
+use wavefold_launch::{Buffer, count, position};
 use wavefold_program::Program;
 
 use crate::failure::{Failure, Outcome, Status};
 use crate::input;
-use crate::launch::{self, Buffer, LaunchOptions, Prepared};
+use crate::launch::{LaunchOptions, Prepared};
 use crate::options::Common;
 use crate::output;
+use crate::paths::Place;
 use crate::progress::Progress;
+use crate::terminal;
 
 /// Run a kernel
 #[derive(clap::Args)]
@@ -32,13 +35,13 @@ pub struct Run {
     #[arg(long)]
     trace: bool,
     /// The work-group to trace [default: 0,0,0]
-    #[arg(long, value_name = "X[,Y,Z]", value_parser = |text: &str| launch::axes(text, 0))]
+    #[arg(long, value_name = "X[,Y,Z]", value_parser = position)]
     trace_group: Option<[u32; 3]>,
     /// The wave of that work-group to trace [default: 0]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = count::<u32>)]
     trace_wave: Option<u32>,
     /// Take a work-group to be in an endless loop after this many instructions
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_FUEL)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_FUEL, value_parser = count::<u64>)]
     fuel: u64,
     /// The host's vector instructions: avx512, avx2 or portable [default: the best]
     #[arg(long, value_name = "LEVEL", value_parser = level)]
@@ -64,16 +67,12 @@ impl Run {
         let mut prepared = self.launch.prepare(&program)?.ok_or_else(|| {
             Failure::new("`run` needs a launch: --grid, --block, and an --arg for each argument")
         })?;
-        for (position, save) in self.save.iter().enumerate() {
-            if self.save[..position].iter().any(|earlier| earlier.path == save.path) {
-                return Err(Failure::file("write", &save.path, "--save names it twice"));
-            }
-            save.buffer(&prepared)?;
-            output::require_writable(&save.path, [&*self.input])?;
-        }
+        self.require_saveable(&prepared)?;
         let saves_to_output = self.save.iter().any(|save| output::is_standard_output(&save.path));
-        if saves_to_output && common.json {
-            return Err(Failure::new("--json and --save cannot both use standard output"));
+        if saves_to_output && (common.json || io::stdout().is_terminal()) {
+            return Err(Failure::new(
+                "an array cannot go to a terminal or among JSON; give --save a file",
+            ));
         }
 
         let started = Instant::now();
@@ -124,19 +123,37 @@ impl Run {
         };
         let mut stream: Box<dyn Write> =
             if output_is_taken { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
+        // The run goes on when nobody reads the trace any more: it may yet fault.
+        let mut written = Ok(());
         let mut line = |line: &str| {
-            match writeln!(stream, "{line}") {
-                Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                    Failure::new(format!("cannot write the trace: {error}")).print();
-                    std::process::exit(Status::BadInput.code().into());
-                }
-                // With its reader gone, a trace is of no more use.
-                Err(_) if self.save.is_empty() => std::process::exit(0),
-                _ => {}
+            if written.is_ok() {
+                written = writeln!(stream, "{}", terminal::escaped(line));
             }
         };
         let mut trace = Trace::new(&executable, wave, &mut line);
-        Ok(executable.observe(&mut prepared.launch(), &options, &mut trace)?)
+        let report = executable.observe(&mut prepared.launch(), &options, &mut trace)?;
+        match written {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Failure::new(format!("cannot write the trace: {error}")))
+            }
+            _ => Ok(report),
+        }
+    }
+
+    /// A buffer may go back to the file that it came from, but over no other input.
+    fn require_saveable(&self, prepared: &Prepared) -> Result<(), Failure> {
+        for (position, save) in self.save.iter().enumerate() {
+            save.buffer(prepared)?;
+            let place = Place::of(&save.path);
+            let is_there = |path: &Path| Place::of(path) == place && place != Place::Stream;
+            if self.save[..position].iter().any(|earlier| is_there(&earlier.path)) {
+                return Err(Failure::file("write", &save.path, "--save names it twice"));
+            }
+            let goes_back = self.launch.file_of(save.index, save.nth).is_some_and(is_there);
+            let arrays = self.launch.files().filter(|_| !goes_back);
+            output::require_writable(&save.path, arrays.chain([&*self.input]))?;
+        }
+        Ok(())
     }
 
     fn traced_wave(

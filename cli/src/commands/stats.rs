@@ -37,7 +37,7 @@ pub struct Stats {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Take a work-group to be in an endless loop after this many instructions
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_FUEL, requires = "grid")]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_FUEL, value_parser = wavefold_launch::count::<u64>, requires = "grid")]
     fuel: u64,
     #[command(flatten)]
     launch: LaunchOptions,

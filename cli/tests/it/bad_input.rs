@@ -115,3 +115,23 @@ fn registers_are_limited_for_the_whole_work_group() {
     folder.wavefold(&format!("{run} --block 64")).succeeds();
     folder.wavefold(&format!("{run} --block 256")).fails(2, &["registers", "limit of 512 MiB"]);
 }
+
+#[test]
+fn a_launch_past_a_limit_is_refused() {
+    let folder = Folder::new();
+    let bare = LOOKUP.split(".amdgpu_metadata").next().unwrap();
+    let stack = ".amdhsa_private_segment_fixed_size 131076\n.end_amdhsa_kernel";
+    folder.write("bare.s", bare);
+    folder.write("deep.s", bare.replace(".end_amdhsa_kernel", stack));
+    let buffers = "--arg zeros:u8:1 ".repeat(511);
+    for (launch, cause) in [
+        ("deep.s --grid 1 --block 1", "131076 bytes of stack"),
+        (&format!("bare.s --grid 1 --block 1 {buffers}"), "510 buffers"),
+        ("bare.s --grid 1 --block 1025", "at most 1024"),
+        ("bare.s --grid 65536x65536 --block 1", "at most 4294967295"),
+        ("bare.s --grid 1 --block 1 --lds 65537", "LDS"),
+        ("bare.s --grid 1 --block 1 --threads 1025", "1 to 1024"),
+    ] {
+        folder.wavefold(&format!("run {launch}")).fails(2, &[cause]);
+    }
+}

@@ -1,10 +1,12 @@
 //! The `wavefold` binary, driven as a user drives it.
 
+mod arguments;
 mod assembly;
 mod bad_input;
 mod binaries;
 mod llc;
 mod manual;
+mod outputs;
 mod reports;
 mod running;
 mod stats;

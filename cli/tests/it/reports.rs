@@ -11,11 +11,11 @@ fn the_demo_needs_no_files() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_counterexample_comes_with_the_command_that_replays_it() {
     let folder = Folder::new();
     let report = folder.wavefold("check before.mir after.mir --seed 7").exits(1).stdout;
-    let replay = report.lines().find_map(|line| line.strip_prefix("replay: wavefold ")).unwrap();
-    assert_eq!(folder.wavefold(replay).exits(1).stdout, report);
+    assert_eq!(folder.replay(&report).exits(1).stdout, report);
     let json = folder.wavefold("check before.mir after.mir --json").exits(1).json();
     assert_eq!(json["functions"][0]["name"], "clamp_fold_drops_abs");
     assert_eq!(json["functions"][0]["verdict"], "different");

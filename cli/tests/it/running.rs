@@ -110,17 +110,11 @@ fn wrong_arguments_are_named() {
         ("--arg f64:2 --arg u32:4", &["argument 2"]),
         ("--arg u32:2 --arg u32:4", &["argument 2 is f32"]),
         ("--arg f32:2 --arg zeros:u32:4", &["argument 3"]),
-        ("--arg f32:2 --arg 4", &["needs its type"]),
+        ("--arg f32:2 --arg u32:4 --arg 4", &["needs its type"]),
         ("--arg f32:2 --arg u32:4 --save 2=a.npy", &["argument 2", "no buffer"]),
         ("--arg f32:2 --arg u32:4 --save 1=nowhere/a.npy", &["folder"]),
         ("--arg f32:2 --arg u32:4 --kernel daxpy", &["daxpy", "saxpy"]),
     ] {
         folder.wavefold(&format!("{SAXPY} {buffers} {rest}")).fails(2, words);
     }
-}
-
-#[test]
-fn a_buffer_of_another_float_type_draws_a_warning() {
-    let run = format!("{SAXPY} --arg zeros:f64:4 --arg zeros:f32:4 --arg f32:2 --arg u32:4");
-    Folder::new().wavefold(&run).fails(0, &["warning", "argument 0 points to f32", "f64"]);
 }

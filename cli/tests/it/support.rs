@@ -83,6 +83,19 @@ impl Folder {
         finish(&mut self.command(BINARY, arguments), b"")
     }
 
+    /// Runs a line of shell, with `wavefold` on its path and its temporary files in this folder.
+    pub fn shell(&self, line: &str) -> Finished {
+        let folder = Path::new(BINARY).parent().unwrap().display();
+        let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
+        let mut shell = self.command("sh", "-c");
+        finish(shell.arg(line).env("PATH", path).env("TMPDIR", self.0.path()), b"")
+    }
+
+    /// Runs the first replay line of a report.
+    pub fn replay(&self, report: &str) -> Finished {
+        self.shell(report.lines().find_map(|line| line.strip_prefix("replay: ")).expect(report))
+    }
+
     /// Runs another program, which must be installed and succeed.
     pub fn tool(&self, program: &str, arguments: &str) -> String {
         finish(&mut self.command(program, arguments), b"").succeeds().stdout

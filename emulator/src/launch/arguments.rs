@@ -3,7 +3,9 @@
 use wavefold_program::limits::MAX_ARGUMENT_BYTES;
 use wavefold_program::{Argument, ArgumentKind, Hidden, Kernel, ProgramKind};
 
-use super::{Launch, LaunchError, Value};
+use super::description::{Launch, Value};
+use super::error::{FIRST_BUFFER, Given, LaunchError, ShapeError};
+use super::frame::LARGEST_STACK;
 use crate::Executable;
 use crate::host::Window;
 use crate::memory::{Region, RegionName, address};
@@ -12,8 +14,6 @@ const LARGEST_GROUP: u64 = 1024;
 const MOST_ARGUMENT_BYTES: usize = MAX_ARGUMENT_BYTES as usize;
 /// Room for the hidden arguments that metadata leaves out, and for loads that were widened.
 const ARGUMENT_PADDING: usize = 256 + 64;
-/// The position among the buffers of the first that the caller gave.
-pub(super) const FIRST_BUFFER: usize = 2;
 
 /// A launch as the hardware gets it.
 pub(crate) struct Dispatch {
@@ -38,6 +38,9 @@ impl Dispatch {
             .as_ref()
             .ok_or_else(|| LaunchError::NotAKernel(function.name.clone()))?;
         check_shape(kernel, launch)?;
+        if kernel.scratch_bytes > LARGEST_STACK {
+            return Err(LaunchError::Stack { needed: kernel.scratch_bytes, limit: LARGEST_STACK });
+        }
         executable.require_room_for(launch.block.iter().product::<u32>().div_ceil(64))?;
         let is_explicit = |argument: &&Argument| !matches!(argument.kind, ArgumentKind::Hidden(_));
         let has_no_metadata = kernel.arguments.is_empty()
@@ -47,13 +50,8 @@ impl Dispatch {
             false => kernel.arguments.iter().filter(is_explicit).cloned().collect(),
         };
         if explicit.len() != launch.arguments.len() {
-            let wanted = explicit.iter().enumerate().map(|(index, argument)| {
-                format!("{}: {}", name(index, argument), wanted(argument))
-            });
-            return Err(LaunchError::ArgumentCount {
-                wanted: wanted.collect(),
-                given: launch.arguments.len(),
-            });
+            let given = launch.arguments.len();
+            return Err(LaunchError::ArgumentCount { wanted: explicit, given });
         }
         let end = |argument: &Argument| argument.offset as usize + argument.size as usize;
         let size = explicit
@@ -130,9 +128,9 @@ impl Dispatch {
             let size = argument.size as usize;
             let slot = &mut self.arguments[argument.offset as usize..][..size];
             let mismatch = || LaunchError::Argument {
-                argument: name(index, argument),
-                wanted: wanted(argument),
-                given: given(value),
+                index,
+                wanted: argument.clone(),
+                given: Given::of(value),
             };
             match (argument.kind, value) {
                 (ArgumentKind::Buffer, Value::Buffer(buffer)) => put(slot, address_of(buffer)?),
@@ -241,31 +239,21 @@ fn put(slot: &mut [u8], value: u64) {
     slot.iter_mut().zip(value.to_le_bytes()).for_each(|(to, byte)| *to = byte);
 }
 
-fn check_shape(kernel: &Kernel, launch: &Launch<'_>) -> Result<(), LaunchError> {
+fn check_shape(kernel: &Kernel, launch: &Launch<'_>) -> Result<(), ShapeError> {
     let Launch { grid, block, .. } = *launch;
     let items = block.iter().fold(1u64, |items, &size| items.saturating_mul(size.into()));
     let most = kernel.max_group_size.map_or(LARGEST_GROUP, |most| LARGEST_GROUP.min(most.into()));
     let groups = grid.iter().try_fold(1u64, |groups, &size| groups.checked_mul(size.into()));
-    Err(LaunchError::Shape(match kernel.required_group_size {
-        _ if items == 0 || grid.contains(&0) => {
-            "the grid and the block must be at least 1 on every axis".into()
+    let is_too_wide = |axis: usize| grid[axis].checked_mul(block[axis]).is_none();
+    match kernel.required_group_size {
+        _ if items == 0 || grid.contains(&0) => Err(ShapeError::Empty),
+        Some(required) if required != block => Err(ShapeError::NotAsRequired(required)),
+        _ if items > most => Err(ShapeError::BlockTooLarge { items, most }),
+        _ if groups.is_none_or(|groups| groups > u32::MAX.into()) || (0..3).any(is_too_wide) => {
+            Err(ShapeError::GridTooLarge)
         }
-        Some([x, y, z]) if [x, y, z] != block => {
-            format!("the kernel was compiled for a block of exactly {x},{y},{z}")
-        }
-        _ if items > most => {
-            format!("the block has {items} work-items, but the kernel takes at most {most}")
-        }
-        _ if groups.is_none_or(|groups| groups > u32::MAX.into())
-            || (0..3).any(|axis| grid[axis].checked_mul(block[axis]).is_none()) =>
-        {
-            format!(
-                "the grid may have at most {} work-groups, and as many work-items on an axis",
-                u32::MAX
-            )
-        }
-        _ => return Ok(()),
-    }))
+        _ => Ok(()),
+    }
 }
 
 /// For a kernel without metadata: each value at the next multiple of its size, up to 8.
@@ -284,28 +272,4 @@ fn natural_layout(values: &[Value<'_>]) -> Vec<Argument> {
         Argument { name: None, offset, size, kind, element: None, vector_length: None }
     };
     values.iter().map(lay_out).collect()
-}
-
-fn name(index: usize, argument: &Argument) -> String {
-    RegionName::Argument(index, argument.name.as_deref()).to_string()
-}
-
-fn wanted(argument: &Argument) -> String {
-    let element = argument.element.map(|element| format!("{element:?}").to_lowercase());
-    match (argument.kind, element) {
-        (ArgumentKind::Buffer, Some(element)) => format!("a buffer of {element}"),
-        (ArgumentKind::Buffer, None) => "a buffer".into(),
-        (ArgumentKind::DynamicLds { .. }, _) => "a pointer to LDS".into(),
-        (_, Some(element)) => format!("a value of {} bytes ({element})", argument.size),
-        (_, None) => format!("a value of {} bytes", argument.size),
-    }
-}
-
-fn given(value: &Value<'_>) -> String {
-    match value {
-        Value::Buffer(_) | Value::Address(_) => "a buffer".into(),
-        Value::Lds(_) => "a pointer to LDS".into(),
-        Value::Bytes(bytes) => format!("a value of {} bytes", bytes.len()),
-        Value::Struct { bytes, .. } => format!("a struct of {} bytes", bytes.len()),
-    }
 }

@@ -10,7 +10,7 @@ use crate::Executable;
 use crate::memory::{Descriptor, address};
 
 /// The most scratch that the hardware gives a lane.
-const LARGEST_STACK: u32 = 128 << 10;
+pub(super) const LARGEST_STACK: u32 = 128 << 10;
 /// What a kernel whose stack the compiler could not bound gets on top.
 const DYNAMIC_STACK: u32 = 32 << 10;
 /// Where the frame of a function under trial starts: away from the edge values that its private
