@@ -5,10 +5,11 @@ use std::sync::OnceLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 use wavefold_isa::{Format, Inst, Opcode, Traits};
 use wavefold_program::{Function, Place, Program, ProgramKind};
+use wavefold_semantics::{Context, Symbols, Unspecified, lower};
 
+use crate::compile::{Settings, compile};
 use crate::image::Image;
 use crate::launch::StackSetup;
-use crate::lower::{Context, lower};
 use crate::machine::Code;
 use crate::{Lanes, LaunchError, Level, RunError};
 
@@ -21,20 +22,6 @@ pub struct Site {
     /// The position of the instruction among all that were lowered. The entry function comes
     /// first, in the order of `Function::insts`.
     pub index: u32,
-}
-
-/// What becomes of the values that a program leaves unspecified.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Unspecified {
-    /// Whatever is fastest. For plain runs.
-    #[default]
-    Any,
-    /// `IMPLICIT_DEF`, `undef`, never-written registers and halves, and computed NaNs are drawn
-    /// from the trial's seed.
-    Drawn,
-    /// As `Drawn`, and so is what `nsz`, `nnan` and `ninf` give away.
-    DrawnWithFastMath,
 }
 
 /// How a function is lowered.
@@ -63,6 +50,7 @@ pub struct Executable<'p> {
     pub(crate) functions: Vec<&'p Function>,
     pub(crate) image: Image<'p>,
     pub(crate) code: Code,
+    lowered: Option<wavefold_semantics::Code>,
     pub(crate) options: LowerOptions,
     /// What the stack pointer counts per byte of one lane's stack.
     pub(crate) stack_scale: u32,
@@ -89,19 +77,32 @@ impl<'p> Executable<'p> {
             || insts.any(|(_, inst)| inst.opcode.info().format == Format::Scratch);
         drop(insts);
         let stack_scale = if per_lane { 1 } else { program.target.wave_size() };
-        let context = Context {
-            target: program.target,
-            kind: program.kind,
+        let (target, kind, unspecified) = (program.target, program.kind, options.unspecified);
+        let symbols = &image;
+        let lowered = lower(&Context {
+            target,
+            kind,
             functions: &functions,
-            image: &image,
+            symbols,
             stack_scale,
-        };
-        let (code, unmodelled) = lower(&context, options);
+            unspecified,
+        });
+        let observable = options.is_observable();
+        let is_lone = !observable && kind != ProgramKind::Mir && functions.len() == 1;
+        let (level, lone_function) =
+            (options.level.unwrap_or_else(Level::best), is_lone.then_some(function));
+        let code = compile(&lowered, &Settings { target, level, observable, lone_function });
+        let unmodelled = lowered
+            .unmodelled
+            .iter()
+            .map(|(index, reason)| (Site { index: *index }, reason.clone()))
+            .collect();
         let executable = Executable {
             program,
             functions,
             image,
             code,
+            lowered: observable.then_some(lowered),
             options,
             stack_scale,
             function_stack: OnceLock::new(),
@@ -121,6 +122,11 @@ impl<'p> Executable<'p> {
     /// The instructions that cannot be run, each with the reason.
     pub fn unmodelled(&self) -> &[(Site, String)] {
         &self.unmodelled
+    }
+
+    /// The operations that it was compiled from, if it is observable.
+    pub fn operations(&self) -> Option<&wavefold_semantics::Code> {
+        self.lowered.as_ref()
     }
 
     /// The number of instructions that were lowered.

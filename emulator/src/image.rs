@@ -6,6 +6,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use wavefold_program::limits::MAX_IMAGE_BYTES;
 use wavefold_program::{AddressSpace, Function, Global, Program, ProgramKind, Relocation};
+use wavefold_semantics::Symbols;
 
 use crate::LaunchError;
 use crate::host::Window;
@@ -48,6 +49,16 @@ pub(crate) struct Image<'p> {
     pub lds_bytes: u64,
 }
 
+impl Symbols for Image<'_> {
+    fn address_of(&self, symbol: &str) -> Option<u64> {
+        self.addresses.get(symbol).copied()
+    }
+
+    fn pointer_to(&self, symbol: &str) -> Option<u64> {
+        Some(self.address_of(symbol)? + SLOT_SIZE - 8)
+    }
+}
+
 impl<'p> Image<'p> {
     pub(crate) fn of(
         program: &'p Program,
@@ -62,15 +73,6 @@ impl<'p> Image<'p> {
         }
         image.data.sort_by_key(|data| data.address);
         Ok(image)
-    }
-
-    pub(crate) fn address_of(&self, symbol: &str) -> Option<u64> {
-        self.addresses.get(symbol).copied()
-    }
-
-    /// The address of a word that holds the symbol's address.
-    pub(crate) fn pointer_to(&self, symbol: &str) -> Option<u64> {
-        Some(self.address_of(symbol)? + SLOT_SIZE - 8)
     }
 
     fn take_from_loader(&mut self, program: &'p Program) {

@@ -32,25 +32,22 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod evaluate;
+mod compile;
 mod executable;
 mod fault;
 mod host;
 mod image;
 mod launch;
-mod lower;
 mod machine;
 mod matrix;
 mod memory;
 mod observe;
 mod run;
-mod semantics;
 mod steps;
 mod trace;
 mod trial;
 
-pub use evaluate::{Evaluated, evaluate, executes};
-pub use executable::{Executable, LowerOptions, Site, Unspecified};
+pub use executable::{Executable, LowerOptions, Site};
 pub use fault::{Cause, Fault, RunError};
 pub use host::Level;
 pub use launch::{Given, Launch, LaunchError, ShapeError, Value};
@@ -59,6 +56,7 @@ pub use observe::{Access, AccessKind, Observer, WaveId, WaveView};
 pub use run::{DEFAULT_FUEL, RunOptions, RunReport, run};
 pub use trace::Trace;
 pub use trial::{Machine, Memory, Start, Trial};
+pub use wavefold_semantics::{Unspecified, is_modelled as executes};
 
 /// One dword in each of the 64 lanes.
 pub type Lanes = [u32; 64];

@@ -152,9 +152,9 @@ pub(crate) fn vectorize(work: impl FnOnce()) {
 /// The one value of a closure type that captures nothing. It lets a plain function pointer run
 /// the closure inlined.
 #[inline(always)]
-pub(crate) fn stateless<F: Copy + crate::semantics::Formula<Signature>, Signature>() -> F {
-    const { assert!(size_of::<F>() == 0, "an operation may not capture anything") };
-    // SAFETY: `F` has no bytes, and as a `Formula` it is a `Copy` function or closure, so a new
-    // value is the same as a copy of the one that the operation was made from.
+pub(crate) fn stateless<F: Copy + Fn(A, B) -> R, A, B, R>() -> F {
+    const { assert!(size_of::<F>() == 0, "a formula may not capture anything") };
+    // SAFETY: `F` has no bytes, and it is a `Copy` function or closure, so a new value is the same
+    // as a copy of the one that its step was made from.
     unsafe { std::mem::zeroed() }
 }

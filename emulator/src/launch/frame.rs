@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use wavefold_isa::{Format, Inst, Opcode, Operand, Reg, Traits, abi};
+use wavefold_isa::{Format, Inst, Opcode, Reg, Traits, abi};
 use wavefold_program::mir::MemoryOperand;
 use wavefold_program::{Function, ProgramKind};
+use wavefold_semantics::{FIRST_STACK_POINTER, stack_pointer};
 
 use crate::Executable;
 use crate::memory::{Descriptor, address};
@@ -13,22 +14,6 @@ use crate::memory::{Descriptor, address};
 pub(super) const LARGEST_STACK: u32 = 128 << 10;
 /// What a kernel whose stack the compiler could not bound gets on top.
 const DYNAMIC_STACK: u32 = 32 << 10;
-/// Where the frame of a function under trial starts: away from the edge values that its private
-/// pointers may have.
-pub(crate) const TRIAL_STACK_POINTER: u32 = 0x1_2000;
-
-pub(crate) fn stack_pointer(function: &Function) -> Reg {
-    let is_real =
-        |reg: &Reg| reg.virtual_id.is_none() && !reg.file.is_vector() && reg.first < Reg::VCC.first;
-    function.frame.stack_pointer.filter(is_real).unwrap_or(abi::STACK_POINTER)
-}
-
-/// Whether MIR still names stack objects, where later it has offsets.
-pub(crate) fn has_abstract_frame(function: &Function) -> bool {
-    let mut operands = function.insts().flat_map(|(_, inst)| &inst.srcs);
-    !function.frame.objects.is_empty()
-        && operands.any(|src| matches!(src.operand, Operand::FrameIndex(_)))
-}
 
 /// The registers that lead to the stack, and the private addresses that belong to it.
 pub(crate) struct StackSetup {
@@ -66,7 +51,7 @@ impl StackSetup {
             .iter()
             .filter_map(|object| Some(object.size.saturating_add_signed(object.fixed_offset?)));
         let own_start =
-            TRIAL_STACK_POINTER.saturating_add(fixed_ends.max().unwrap_or(0)).min(LARGEST_STACK);
+            FIRST_STACK_POINTER.saturating_add(fixed_ends.max().unwrap_or(0)).min(LARGEST_STACK);
         let mut setup = StackSetup { registers: Vec::new(), extent: own_start..LARGEST_STACK };
         let returns = executable.program.kind != ProgramKind::Mir
             && any(&|inst| inst.opcode == Opcode::S_SETPC_B64);
@@ -94,7 +79,7 @@ impl StackSetup {
             let has_buffers = calls || any(&|inst| inst.opcode.info().format == Format::Mubuf);
             let descriptor = declared
                 .or((has_buffers && executable.stack_scale > 1).then_some(abi::SCRATCH_DESCRIPTOR));
-            setup.point_at(function, descriptor, TRIAL_STACK_POINTER * executable.stack_scale);
+            setup.point_at(function, descriptor, FIRST_STACK_POINTER * executable.stack_scale);
         }
         setup
     }

@@ -10,4 +10,4 @@ pub(crate) use arguments::Dispatch;
 pub use description::{Launch, Value};
 pub(crate) use entry::WaveStarter;
 pub use error::{Given, LaunchError, ShapeError};
-pub(crate) use frame::{StackSetup, TRIAL_STACK_POINTER, has_abstract_frame, stack_pointer};
+pub(crate) use frame::StackSetup;

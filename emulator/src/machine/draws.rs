@@ -1,7 +1,8 @@
 //! The one seeded source of everything that a program leaves unspecified.
 
+use wavefold_semantics::number::FloatFormat;
+
 use crate::Lanes;
-use crate::steps::FloatFormat;
 
 /// Values are mostly random, but often those that a compiler would pick for an undefined one:
 /// random bits alone would never show that `undef == 0` can go either way.

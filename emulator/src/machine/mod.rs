@@ -8,14 +8,15 @@ mod polls;
 mod registers;
 mod schedule;
 
-pub(crate) use code::{Code, Entry, Location, Storage};
+pub(crate) use code::{Code, Entry};
 pub(crate) use draws::Draws;
 pub use draws::{FILL_WORDS, draw_filled_with, fill_of_draw, strict_draw_filled_with};
 pub(crate) use polls::Wait;
-pub(crate) use registers::{Registers, RowId, ScalarId, each_lane};
+pub(crate) use registers::{Registers, each_lane};
 pub(crate) use schedule::{LARGEST_GANG, Scheduler, Stop, Suspended};
 use wavefold_isa::Reg;
 use wavefold_program::Mode;
+pub(crate) use wavefold_semantics::{Location, RowId, ScalarId};
 
 use crate::memory::{AddressMap, Stack};
 use crate::steps::{Exit, Flow, Step};

@@ -3,51 +3,9 @@
 //! Physical and virtual registers, constants and temporaries all live here, so that a step needs
 //! only positions.
 
+use wavefold_semantics::{RowId, ScalarId};
+
 use crate::Lanes;
-
-/// The position of a row.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct RowId(pub u32);
-
-/// The position of a scalar. Physical SGPRs are at their operand codes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct ScalarId(pub u32);
-
-impl RowId {
-    /// Rows that a step may use while it runs, two for each source.
-    pub(crate) const STEP_SCRATCH: RowId = RowId(0);
-    /// Two rows in which a step that met NaNs leaves the results of the other lanes.
-    pub(crate) const BESIDE_NANS: RowId = RowId(8);
-    /// Each lane's number.
-    pub(crate) const LANE_IDS: RowId = RowId(10);
-    /// The first row that lowering may hand out.
-    pub(crate) const FIRST_FREE: RowId = RowId(11);
-
-    pub(crate) const fn plus(self, rows: u32) -> RowId {
-        RowId(self.0 + rows)
-    }
-}
-
-impl ScalarId {
-    pub(crate) const VCC: ScalarId = ScalarId(106);
-    pub(crate) const M0: ScalarId = ScalarId(124);
-    pub(crate) const EXEC: ScalarId = ScalarId(126);
-    /// 0 or 1.
-    pub(crate) const SCC: ScalarId = ScalarId(134);
-
-    /// A mask of every lane.
-    pub(crate) const ALL_LANES: ScalarId = ScalarId(136);
-    /// Two dwords that nothing reads.
-    pub(crate) const DISCARD: ScalarId = ScalarId(138);
-    /// Two dwords that a step may use while it runs.
-    pub(crate) const STEP_SCRATCH: ScalarId = ScalarId(140);
-    /// The first scalar that lowering may hand out.
-    pub(crate) const FIRST_FREE: ScalarId = ScalarId(142);
-
-    pub(crate) const fn plus(self, dwords: u32) -> ScalarId {
-        ScalarId(self.0 + dwords)
-    }
-}
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]

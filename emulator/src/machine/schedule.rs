@@ -137,9 +137,9 @@ impl Scheduler {
         }
         self.spare.append(&mut core.followers);
         core.followers.resize_with(followers, || self.spare.pop().unwrap_or_default());
-        let storage = &core.code.storage;
+        let code = core.code;
         for wave in core.waves().filter(|wave| wave.registers.is_empty()) {
-            wave.registers = storage.allocate();
+            wave.registers = code.allocate();
         }
     }
 

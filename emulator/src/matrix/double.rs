@@ -3,10 +3,11 @@
 //! Each quarter of the wave holds one `k` of A and B, and in each pair of registers one row of
 //! every block of C and D.
 
-use super::sum::with_its_nan;
 use crate::host::{Action, Simd};
 use crate::machine::{Core, Registers, RowId};
-use crate::steps::{FloatFormat, Flow, Step};
+use crate::steps::{Flow, Step};
+use wavefold_semantics::matrix::sum::with_its_nan;
+use wavefold_semantics::number::FloatFormat;
 
 /// Products with results of `N` by `N`. For each of A, B and C, the step's detail has a bit that
 /// takes the magnitude, and its immediate one that negates.

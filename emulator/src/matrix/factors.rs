@@ -2,11 +2,11 @@
 
 use wavefold_program::Mode;
 
-use super::element::Element;
-use super::product::Product;
-use super::sum::{Summation, exponent, flushed_to_plus};
 use crate::machine::{Registers, RowId, Wave};
-use crate::semantics::number::Float;
+use wavefold_semantics::matrix::element::Element;
+use wavefold_semantics::matrix::product::Product;
+use wavefold_semantics::matrix::sum::{Summation, exponent, flushed_to_plus};
+use wavefold_semantics::number::Float;
 
 /// One element from each lane.
 #[derive(Clone, Copy)]

@@ -1,40 +1,47 @@
-//! Matrix products (MFMA): `D = A × B + C`, spread over the lanes of a wave. EXEC is ignored.
-//!
-//! `product`, `element` and `sum` define them. The other modules are the steps that run them.
+//! The steps of matrix products.
 
 mod double;
-mod element;
 mod factors;
-mod product;
 mod single;
-mod sum;
 mod tile;
 
 pub(crate) use factors::Item;
-pub(crate) use product::{DoubleProduct, Product};
+use wavefold_semantics::matrix::Multiplication;
+use wavefold_semantics::matrix::product::Product;
 
 use crate::host::{Action, Level};
-use crate::steps::{Step, StepFn};
+use crate::machine::RowId;
+use crate::steps::Step;
 
-impl Product {
-    /// The step for product `detail`. Its sources are the first rows of A, B and C, and the row of
-    /// the indices or of A's scales. Its immediate is the row of B's scales.
-    pub(crate) fn step(&self, level: Level) -> StepFn {
-        match self.size {
-            4 => single::Multiply::<4, false>::at(level),
-            _ if self.first_index_bit.is_some() => single::Multiply::<16, true>::at(level),
-            _ => single::Multiply::<16, false>::at(level),
+/// The step of a product, given the first rows of its sources. It may add to `products`.
+pub(crate) fn step(
+    multiplication: &Multiplication,
+    [a, b, c, indices_or_scales, b_scales]: [RowId; 5],
+    level: Level,
+    products: &mut Vec<Product>,
+) -> Step {
+    let src = [a.0, b.0, c.0, indices_or_scales.0];
+    match multiplication {
+        Multiplication::Single(product) => {
+            let run = match product.size {
+                4 => single::Multiply::<4, false>::at(level),
+                _ if product.first_index_bit.is_some() => single::Multiply::<16, true>::at(level),
+                _ => single::Multiply::<16, false>::at(level),
+            };
+            products.push(Product::clone(product));
+            Step { src, immediate: b_scales.0, detail: products.len() as u32 - 1, ..Step::new(run) }
         }
-    }
-}
-
-impl DoubleProduct {
-    /// The step. Its sources are the first rows of A, B and C.
-    pub(crate) fn step(self, level: Level) -> Step {
-        let run = match self.size {
-            4 => double::Multiply::<4>::at(level),
-            _ => double::Multiply::<16>::at(level),
-        };
-        Step { immediate: self.neg.into(), detail: self.abs.into(), ..Step::new(run) }
+        Multiplication::Double(product) => {
+            let run = match product.size {
+                4 => double::Multiply::<4>::at(level),
+                _ => double::Multiply::<16>::at(level),
+            };
+            Step {
+                src,
+                immediate: product.neg.into(),
+                detail: product.abs.into(),
+                ..Step::new(run)
+            }
+        }
     }
 }

@@ -1,15 +1,16 @@
 //! The step for products with f32 or i32 results.
 
 use wavefold_program::Mode;
+use wavefold_semantics::number::FloatFormat;
 
 use super::factors::unpack;
-use super::sum::{NAN, Summation, add_exactly, add_pairwise, flushed_to_plus};
 use super::tile::{NAN_SCALE, Operands, Sums, Tile, changed};
 use crate::Lanes;
 use crate::host::{Action, Simd};
 use crate::machine::{Core, Registers, RowId, each_lane};
-use crate::semantics::number::Float;
-use crate::steps::{FloatFormat, Flow, Step};
+use crate::steps::{Flow, Step};
+use wavefold_semantics::matrix::sum::{NAN, Summation, add_exactly, add_pairwise, flushed_to_plus};
+use wavefold_semantics::number::Float;
 
 /// A product in whose tiles each `WIDTH` lanes belong to one block.
 pub(super) struct Multiply<const WIDTH: usize, const SPARSE: bool>;

@@ -3,11 +3,11 @@
 //! These give what `Summation::result` gives, or name the results for which they may not.
 
 use super::factors::Item;
-use super::product::{Place, Product};
-use super::sum::{Aligned, Fixed, NO_EXPONENT, NO_PRODUCT, SUM_BITS};
 use crate::Lanes;
 use crate::host::Simd;
-use crate::semantics::number::Float;
+use wavefold_semantics::matrix::product::{Place, Product};
+use wavefold_semantics::matrix::sum::{Aligned, Fixed, NO_EXPONENT, NO_PRODUCT, SUM_BITS};
+use wavefold_semantics::number::Float;
 
 /// A value for each result of a tile.
 pub(super) type Sums<T = f32> = [[T; 16]; 4];

@@ -3,8 +3,8 @@
 use wavefold_isa::{AtomicOp, Target};
 use wavefold_program::{AddressSpace, Mode};
 
-use crate::semantics::F16;
-use crate::semantics::number::{Bf16, Float, order};
+use wavefold_semantics::number::F16;
+use wavefold_semantics::number::{Bf16, Float};
 
 /// The mode of an atomic's floats. LDS heeds the wave's. The caches have rules of their own.
 pub(super) fn mode_in(space: AddressSpace, wave_mode: Mode, target: Target) -> Mode {
@@ -79,13 +79,22 @@ fn sum<F: Float>(old: u64, data: u64, mode: Mode) -> u64 {
 fn choose<F: Float>(op: AtomicOp, old: u64, [first, second]: [u64; 2], mode: Mode) -> u64 {
     let (held, new) = (read::<F>(old, mode), read::<F>(first, mode));
     let better = match op {
-        AtomicOp::Fmin => order::min(held, new, Mode::default()),
-        AtomicOp::Fmax => order::max(held, new, Mode::default()),
+        AtomicOp::Fmin => extreme(held, new, held.precedes(new)),
+        AtomicOp::Fmax => extreme(held, new, new.precedes(held)),
         _ => return if held.wide() == read::<F>(second, mode).wide() { new } else { held }.bits(),
     };
     match better.bits() {
         bits if bits == held.bits() => old,
         bits if bits == new.bits() => first,
         quieted => quieted,
+    }
+}
+
+/// A quiet NaN loses to a number, and a signalling one wins.
+fn extreme<F: Float>(held: F, new: F, keeps: bool) -> F {
+    match held {
+        _ if held.signalling() || new.signalling() => F::quiet_nan(),
+        _ if !held.nan() && (keeps || new.nan()) => held,
+        _ => new,
     }
 }

@@ -1,18 +1,10 @@
 //! The formats that `buffer_load_format_*` and `buffer_store_format_*` convert.
 
-use super::Descriptor;
-use crate::semantics::F16;
-use crate::semantics::number::Float;
+use wavefold_semantics::Components;
 
-/// What a formatted instruction has in its registers.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Components {
-    pub count: u8,
-    /// Each is an f16 or a 16-bit integer.
-    pub are_halves: bool,
-    /// The bits from one to the next.
-    pub spacing: u8,
-}
+use super::Descriptor;
+use wavefold_semantics::number::F16;
+use wavefold_semantics::number::Float;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Number {

@@ -27,9 +27,7 @@ pub(crate) mod address {
     pub(crate) const SCRATCH: u64 = 0x7e00_0000_0000;
     /// Where a function that has no caller returns to.
     pub(crate) const CALLER: u64 = 0x7f00_0000_0000;
-    /// The high halves of flat addresses in LDS and in scratch.
-    pub(crate) const SHARED_APERTURE: u32 = 0x0003_0000;
-    pub(crate) const PRIVATE_APERTURE: u32 = 0x0005_0000;
+    pub(crate) use wavefold_semantics::{PRIVATE_APERTURE, SHARED_APERTURE};
 }
 
 /// What a region is, for a fault's message.

@@ -11,23 +11,7 @@ use crate::machine::{Core, Registers, ScalarId, Wave, each_wave};
 use crate::steps::{Flow, Step, StepFn, control::RunRoutine};
 use crate::{Access, AccessKind, Cause};
 
-/// An access between memory and scalars.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct ScalarTransfer {
-    /// An address, or a buffer descriptor.
-    pub base: ScalarId,
-    pub space: Space,
-    pub base_offset: ScalarId,
-    pub offset: i32,
-    pub operation: MemoryOp,
-    pub dwords: u32,
-    /// As in `Transfer`.
-    pub data: [ScalarId; 2],
-    pub result: Option<ScalarId>,
-    /// It bypasses the cache, or is an atomic that returns.
-    pub is_poll: bool,
-    pub target: Target,
-}
+type ScalarTransfer = wavefold_semantics::ScalarTransfer<ScalarId>;
 
 /// The base, and the offset from it, of a scalar access. Both are multiples of four.
 fn aligned_address(
@@ -45,86 +29,91 @@ fn aligned_address(
     (base & !3, (carried + register + i64::from(immediate)) & !3)
 }
 
-impl ScalarTransfer {
-    /// The full definition, with faults, atomics and observers.
-    pub(crate) fn run(&self, core: &mut Core<'_>, step: &Step) -> Result<(), Cause> {
-        let registers = &core.wave.registers;
-        let descriptor =
-            (self.space == Space::Buffer).then(|| Descriptor::read(registers, self.base));
-        let base = descriptor.map_or_else(|| registers.pair(self.base), Descriptor::base);
-        let register = registers.scalar(self.base_offset);
-        let (base, offset) = aligned_address(base, register, self.offset, self.space, self.target);
-        let in_range =
-            descriptor.map_or(self.dwords, |buffer| buffer.scalar_dwords(offset, self.dwords));
-        let is_split_atomic =
-            matches!(self.operation, MemoryOp::Atomic(_)) && in_range < self.dwords;
-        let dwords = if is_split_atomic { 0 } else { in_range as usize };
-        let mut addresses = [0; 64];
-        addresses[0] = base.wrapping_add_signed(offset);
-        if self.space == Space::Scratch && core.map.window_at(addresses[0]).is_none() {
-            return Err(Cause::Unmodelled(
-                "scalar access to the wave's scratch is not modelled".into(),
-            ));
-        }
-        if self.is_poll {
-            fence(Ordering::SeqCst);
-        }
-        let access = core.access(step, AccessKind::of(self.operation), &addresses);
-        let access = Access { scalar: true, bytes: 4 * dwords as u32, ..access };
-        let mut values = [0u32; 16];
-        if dwords > 0 {
-            core.perform(&access, |core, lane| {
-                self.carry_out(core, &access, lane, &mut values[..dwords])
-            })?;
-        }
-        if self.is_poll {
-            core.note_poll(step, addresses[0], &values);
-        }
-        if let Some(result) = self.result {
-            let dwords = self.dwords as usize;
-            core.wave.registers.scalars_mut(result, dwords).copy_from_slice(&values[..dwords]);
-        }
-        Ok(())
+/// The full definition, with faults, atomics and observers.
+pub(crate) fn run(
+    transfer: &ScalarTransfer,
+    core: &mut Core<'_>,
+    step: &Step,
+) -> Result<(), Cause> {
+    let registers = &core.wave.registers;
+    let descriptor =
+        (transfer.space == Space::Buffer).then(|| Descriptor::read(registers, transfer.base));
+    let base = descriptor.map_or_else(|| registers.pair(transfer.base), Descriptor::base);
+    let register = registers.scalar(transfer.base_offset);
+    let (base, offset) =
+        aligned_address(base, register, transfer.offset, transfer.space, transfer.target);
+    let in_range =
+        descriptor.map_or(transfer.dwords, |buffer| buffer.scalar_dwords(offset, transfer.dwords));
+    let is_split_atomic =
+        matches!(transfer.operation, MemoryOp::Atomic(_)) && in_range < transfer.dwords;
+    let dwords = if is_split_atomic { 0 } else { in_range as usize };
+    let mut addresses = [0; 64];
+    addresses[0] = base.wrapping_add_signed(offset);
+    if transfer.space == Space::Scratch && core.map.window_at(addresses[0]).is_none() {
+        return Err(Cause::Unmodelled(
+            "scalar access to the wave's scratch is not modelled".into(),
+        ));
     }
+    if transfer.is_poll {
+        fence(Ordering::SeqCst);
+    }
+    let access = core.access(step, AccessKind::of(transfer.operation), &addresses);
+    let access = Access { scalar: true, bytes: 4 * dwords as u32, ..access };
+    let mut values = [0u32; 16];
+    if dwords > 0 {
+        core.perform(&access, |core, lane| {
+            carry_out(transfer, core, &access, lane, &mut values[..dwords])
+        })?;
+    }
+    if transfer.is_poll {
+        core.note_poll(step, addresses[0], &values);
+    }
+    if let Some(result) = transfer.result {
+        let dwords = transfer.dwords as usize;
+        core.wave.registers.scalars_mut(result, dwords).copy_from_slice(&values[..dwords]);
+    }
+    Ok(())
+}
 
-    fn carry_out(
-        &self,
-        core: &mut Core<'_>,
-        access: &Access<'_>,
-        lane: usize,
-        values: &mut [u32],
-    ) -> Result<(), Cause> {
-        match self.operation {
-            MemoryOp::Load => core.read(access, lane, bytemuck::cast_slice_mut(values)),
-            MemoryOp::Store => {
-                values.copy_from_slice(core.wave.registers.scalars(self.data[0], values.len()));
-                core.write(access, lane, bytemuck::cast_slice(values))
-            }
-            MemoryOp::Atomic(op) => {
-                let data = self.data.map(|at| core.wave.registers.value(at, self.dwords));
-                let old: [u32; 2] =
-                    bytemuck::cast(core.update(access, lane, op, data, Mode::default())?);
-                values.copy_from_slice(&old[..values.len()]);
-                Ok(())
-            }
+fn carry_out(
+    transfer: &ScalarTransfer,
+    core: &mut Core<'_>,
+    access: &Access<'_>,
+    lane: usize,
+    values: &mut [u32],
+) -> Result<(), Cause> {
+    match transfer.operation {
+        MemoryOp::Load => core.read(access, lane, bytemuck::cast_slice_mut(values)),
+        MemoryOp::Store => {
+            values.copy_from_slice(core.wave.registers.scalars(transfer.data[0], values.len()));
+            core.write(access, lane, bytemuck::cast_slice(values))
+        }
+        MemoryOp::Atomic(op) => {
+            let data = transfer.data.map(|at| core.wave.registers.value(at, transfer.dwords));
+            let old: [u32; 2] =
+                bytemuck::cast(core.update(access, lane, op, data, Mode::default())?);
+            values.copy_from_slice(&old[..values.len()]);
+            Ok(())
         }
     }
+}
 
-    /// A step that does a plain load quickly, and leaves the rest to the routine in its `detail`.
-    pub(crate) fn quick_load(&self) -> Option<Step> {
-        let run: StepFn = match self.dwords {
-            _ if self.space != Space::Global || self.operation != MemoryOp::Load => return None,
-            _ if self.is_poll || self.offset % 4 != 0 => return None,
-            1 => QuickLoad::<1>::plain(),
-            2 => QuickLoad::<2>::plain(),
-            4 => QuickLoad::<4>::plain(),
-            8 => QuickLoad::<8>::plain(),
-            16 => QuickLoad::<16>::plain(),
-            _ => return None,
-        };
-        let src = [self.base.0, self.base_offset.0, 0, 0];
-        Some(Step { src, dst: self.result?.0, immediate: self.offset as u32, ..Step::new(run) })
-    }
+/// A step that does a plain load quickly, and leaves the rest to the routine in its `detail`.
+pub(crate) fn quick_load(transfer: &ScalarTransfer) -> Option<Step> {
+    let run: StepFn = match transfer.dwords {
+        _ if transfer.space != Space::Global || transfer.operation != MemoryOp::Load => {
+            return None;
+        }
+        _ if transfer.is_poll || transfer.offset % 4 != 0 => return None,
+        1 => QuickLoad::<1>::plain(),
+        2 => QuickLoad::<2>::plain(),
+        4 => QuickLoad::<4>::plain(),
+        8 => QuickLoad::<8>::plain(),
+        16 => QuickLoad::<16>::plain(),
+        _ => return None,
+    };
+    let src = [transfer.base.0, transfer.base_offset.0, 0, 0];
+    Some(Step { src, dst: transfer.result?.0, immediate: transfer.offset as u32, ..Step::new(run) })
 }
 
 struct QuickLoad<const DWORDS: usize>;

@@ -213,7 +213,7 @@ impl<const STORE: bool, const FORM: u8, const DWORDS: u32> Wide<STORE, FORM, DWO
 }
 
 /// The row for offsets that have to be worked out.
-const SCRATCH: RowId = RowId::STEP_SCRATCH;
+const SCRATCH: RowId = RowId::SPARE;
 
 #[inline(always)]
 fn add_into_scratch<S: Simd>(simd: S, registers: &mut Registers, offsets: RowId, addend: u32) {

@@ -1,18 +1,19 @@
-//! Runs an operation in every lane.
+//! Computes a formula in every lane.
 //!
 //! The vectorized step handles the default float mode and results that are not NaN. It hands
-//! anything else to the shared steps at the end of this file, which use the same operation.
+//! anything else to the shared steps at the end of this file, which compute its whole meaning.
 
 use std::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
 use wavefold_program::Mode;
+use wavefold_semantics::number::FloatFormat;
+use wavefold_semantics::{Controls, Env, Kind, Meaning, Outcome, Signature, Sources, Value, Words};
 
-use super::{FloatFormat, Flow, Step, StepFn};
+use super::{Flow, Step, StepFn};
 use crate::Lanes;
 use crate::host::{Action, Simd, stateless};
-use crate::machine::{Core, Registers, RowId, ScalarId, each_lane, each_wave};
-use crate::semantics::{Env, Formula, Kind, Operation, Outcome, Value};
+use crate::machine::{Core, Draws, Registers, RowId, ScalarId, each_lane, each_wave};
 
 /// The rounding and denormal fields of MODE that vectorized steps assume.
 const PLAIN_MODE: u32 = 0xf0;
@@ -23,73 +24,61 @@ pub(crate) fn is_plain(mode: Mode) -> bool {
     mode.0 & (PLAIN_MODE | ROUNDING_FIELDS) == PLAIN_MODE
 }
 
-/// The instruction's fields that an operation may consult, packed into a step's immediate.
+/// Two rows in which a step that met NaNs leaves the results of the other lanes. The spare rows
+/// before them hold flushed copies of the sources.
+const BESIDE_NANS: RowId = RowId::SPARE.plus(8);
+
+/// What a vectorized step keeps in its immediate.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Controls {
-    /// The rounding and denormal bits of MODE that bear on the operation.
-    pub heeded_mode: u8,
-    pub op_sel: u8,
-    pub truth_table: u8,
-    pub part: u8,
+#[repr(C, align(4))]
+pub(crate) struct PackedControls {
+    /// The rounding and denormal bits of MODE that bear on the formula.
+    heeded_mode: u8,
+    op_sel: u8,
+    truth_table: u8,
+    part: u8,
 }
 
-impl Controls {
+impl PackedControls {
+    pub(crate) fn of(detail: &LaneDetail) -> PackedControls {
+        let Signature { sources, result, flushes_inputs, flushes_result, .. } =
+            detail.meaning.signature;
+        let inputs = sources.into_iter().filter_map(Kind::format).filter(|_| flushes_inputs);
+        let mut bits = inputs.fold(0, |bits, format| bits | format.input_denormals());
+        if let Some(format) = result.format() {
+            bits |= ROUNDING_FIELDS | if flushes_result { format.output_denormals() } else { 0 };
+        }
+        let Controls { op_sel, truth_table, part, .. } = detail.controls;
+        PackedControls { heeded_mode: bits as u8, op_sel, truth_table, part }
+    }
+
+    /// The rounding and `clamp` are constants here, so that branches on them vanish.
     #[inline(always)]
-    pub(crate) fn env(self, mode: Mode) -> Env {
-        let Controls { op_sel, truth_table, part, .. } = self;
-        Env { mode, clamp: false, op_sel, truth_table, part }
+    fn env(self, mode: u32) -> Env<Words> {
+        let PackedControls { op_sel, truth_table, part, .. } = self;
+        let controls = Controls { clamp: false, op_sel, truth_table, part };
+        Env { mode: Value(Mode(mode & !ROUNDING_FIELDS)), controls }
     }
 }
 
 /// What the shared steps need to know about a step.
 #[derive(Clone, Copy)]
 pub(crate) struct LaneDetail {
-    pub operation: Operation,
+    pub meaning: Meaning,
+    pub controls: Controls,
     /// The source that is in scalar registers.
     pub scalar: Option<usize>,
-    /// An integer result saturates.
-    pub clamp: bool,
 }
 
 impl LaneDetail {
-    /// The step that runs the operation one lane at a time.
+    /// The step that computes the meaning one lane at a time.
     pub(crate) fn by_lane() -> StepFn {
         ByLane::<false>::plain()
     }
 
-    /// The value for [`Controls::heeded_mode`].
-    pub(crate) fn heeded_mode(&self) -> u8 {
-        let Operation { sources, result, flushes_inputs, flushes_result, .. } = self.operation;
-        let inputs = sources.into_iter().filter_map(FloatFormat::of).filter(|_| flushes_inputs);
-        let mut bits = inputs.fold(0, |bits, format| bits | format.input_denormals());
-        if let Some(format) = FloatFormat::of(result) {
-            bits |= ROUNDING_FIELDS | if flushes_result { format.output_denormals() } else { 0 };
-        }
-        bits as u8
-    }
-
-    /// One lane's result and flag, with denormals flushed as MODE says.
-    pub(crate) fn evaluate(&self, env: Env, mut sources: [u64; 4]) -> (u64, bool) {
-        let Operation { result, apply, flushes_inputs, flushes_result, .. } = self.operation;
-        if flushes_inputs && env.mode.0 & PLAIN_MODE != PLAIN_MODE {
-            for (source, kind) in sources.iter_mut().zip(self.operation.sources) {
-                *source = FloatFormat::map(kind, *source, |format, bits| {
-                    if env.mode.has(format.input_denormals()) { bits } else { format.flush(bits) }
-                });
-            }
-        }
-        let (value, flag) = apply(Env { clamp: self.clamp, ..env }, sources);
-        let value = FloatFormat::map(result, value, |format, bits| {
-            let kept = !flushes_result || env.mode.has(format.output_denormals());
-            if kept { bits } else { format.flush(bits) }
-        });
-        (value, flag)
-    }
-
     fn sources(&self, registers: &Registers, step: &Step, lane: usize) -> [u64; 4] {
         let mut sources = [0; 4];
-        for (at, kind) in self.operation.sources.into_iter().enumerate() {
+        for (at, kind) in self.meaning.signature.sources.into_iter().enumerate() {
             sources[at] = match kind {
                 Kind::Absent => 0,
                 Kind::Bit => registers.pair(ScalarId(step.src[at])) >> lane & 1,
@@ -101,19 +90,11 @@ impl LaneDetail {
         }
         sources
     }
-
-    /// The NaN that a plain run gives: the first among the sources, quieted, or the default one.
-    fn propagated_nan(&self, sources: [u64; 4], result: FloatFormat) -> u64 {
-        let nan = self.operation.sources.into_iter().zip(sources).find_map(|(kind, bits)| {
-            let format = FloatFormat::of(kind).filter(|format| format.is_nan(bits))?;
-            Some(format.nan_as(bits, result))
-        });
-        nan.unwrap_or(result.default_nan())
-    }
 }
 
-/// The vectorized step of an operation. Source `SCALAR`, if there is one, is in scalar registers.
-pub(crate) struct Lanewise<F, Signature, const SCALAR: usize>(PhantomData<(F, Signature)>);
+/// The vectorized step of formula `F`, whose sources are `In`. Source `SCALAR`, if there is one,
+/// is in scalar registers.
+pub(super) struct Lanewise<F, In, const SCALAR: usize>(PhantomData<(F, In)>);
 
 /// Where the lanes of one source come from.
 #[derive(Clone, Copy)]
@@ -136,22 +117,24 @@ impl<'a> Source<'a> {
     }
 
     #[inline(always)]
-    fn at(self, lane: usize) -> u64 {
-        match self {
+    fn at(self, lane: usize) -> Value<Words, u64> {
+        Value(match self {
             Source::Uniform(value) => value,
             Source::Row(row) => row[lane].into(),
             Source::Rows(low, high) => u64::from(low[lane]) | u64::from(high[lane]) << 32,
-        }
+        })
     }
 }
 
-impl<F: Formula<Signature>, Signature, const SCALAR: usize> Lanewise<F, Signature, SCALAR> {
-    const RESULT: Kind = <F::Outcome as Outcome>::Value::KIND;
-    const USES_FLOATS: bool = FloatFormat::of(Self::RESULT).is_some()
-        || FloatFormat::of(F::SOURCES[0]).is_some()
-        || FloatFormat::of(F::SOURCES[1]).is_some()
-        || FloatFormat::of(F::SOURCES[2]).is_some();
-    const MASK_SOURCE: Option<usize> = match F::SOURCES {
+impl<F, In: Sources<Words>, Out: Outcome<Words>, const SCALAR: usize> Lanewise<F, In, SCALAR>
+where
+    F: Fn(Env<Words>, In) -> Out + Copy + 'static,
+{
+    const USES_FLOATS: bool = Out::RESULT.format().is_some()
+        || In::KINDS[0].format().is_some()
+        || In::KINDS[1].format().is_some()
+        || In::KINDS[2].format().is_some();
+    const MASK_SOURCE: Option<usize> = match In::KINDS {
         [Kind::Bit, ..] => Some(0),
         [_, Kind::Bit, ..] => Some(1),
         [_, _, Kind::Bit, _] => Some(2),
@@ -160,21 +143,23 @@ impl<F: Formula<Signature>, Signature, const SCALAR: usize> Lanewise<F, Signatur
     };
 }
 
-impl<F: Formula<Signature>, Signature: 'static, const SCALAR: usize> Action
-    for Lanewise<F, Signature, SCALAR>
+impl<F, In: Sources<Words>, Out: Outcome<Words>, const SCALAR: usize> Action
+    for Lanewise<F, In, SCALAR>
+where
+    F: Fn(Env<Words>, In) -> Out + Copy + 'static,
 {
     const TAKES_GANGS: bool = true;
 
     #[inline(always)]
     fn act<S: Simd>(simd: S, core: &mut Core<'_>, step: &Step) -> Flow {
         let (step, mode) = (*step, core.wave.mode.0);
-        let controls: Controls = bytemuck::cast(step.immediate);
+        let controls: PackedControls = bytemuck::cast(step.immediate);
         if Self::USES_FLOATS && (mode ^ PLAIN_MODE) & u32::from(controls.heeded_mode) != 0 {
             std::hint::cold_path();
             return Flow::DivertFrom(0, core.code.in_other_mode);
         }
         // The waves of a gang have one mode.
-        let env = controls.env(Mode(mode & !ROUNDING_FIELDS));
+        let env = controls.env(mode);
         Self::check_positions(&core.wave.registers, &step);
         let outcome = each_wave(
             &mut core.wave,
@@ -188,14 +173,17 @@ impl<F: Formula<Signature>, Signature: 'static, const SCALAR: usize> Action
     }
 }
 
-impl<F: Formula<Signature>, Signature, const SCALAR: usize> Lanewise<F, Signature, SCALAR> {
+impl<F, In: Sources<Words>, Out: Outcome<Words>, const SCALAR: usize> Lanewise<F, In, SCALAR>
+where
+    F: Fn(Env<Words>, In) -> Out + Copy + 'static,
+{
     #[inline(always)]
     fn sources<'a>(registers: &'a Registers, step: &Step, bits: &'a Lanes) -> [Source<'a>; 4] {
         [
-            Source::new(registers, F::SOURCES[0], SCALAR == 0, step.src[0], bits),
-            Source::new(registers, F::SOURCES[1], SCALAR == 1, step.src[1], bits),
-            Source::new(registers, F::SOURCES[2], SCALAR == 2, step.src[2], bits),
-            Source::new(registers, F::SOURCES[3], false, step.src[3], bits),
+            Source::new(registers, In::KINDS[0], SCALAR == 0, step.src[0], bits),
+            Source::new(registers, In::KINDS[1], SCALAR == 1, step.src[1], bits),
+            Source::new(registers, In::KINDS[2], SCALAR == 2, step.src[2], bits),
+            Source::new(registers, In::KINDS[3], false, step.src[3], bits),
         ]
     }
 
@@ -204,18 +192,18 @@ impl<F: Formula<Signature>, Signature, const SCALAR: usize> Lanewise<F, Signatur
     fn check_positions(registers: &Registers, step: &Step) {
         registers.pair(step.mask);
         Self::sources(registers, step, &[0; 64]);
-        for dword in 0..Self::RESULT.dwords() {
+        for dword in 0..Out::RESULT.dwords() {
             registers.row(RowId(step.dst).plus(dword));
         }
     }
 
-    /// Runs the operation for one wave. If some lanes may have NaNs, it gives those, and leaves all
-    /// results at `RowId::BESIDE_NANS`.
+    /// Computes the formula for one wave. If some lanes may have NaNs, it gives those, and leaves all
+    /// results at `BESIDE_NANS`.
     #[inline(always)]
     fn operate<S: Simd>(
         simd: S,
         registers: &mut Registers,
-        env: Env,
+        env: Env<Words>,
         step: &Step,
     ) -> Result<(), u64> {
         let mask = registers.pair(step.mask);
@@ -226,19 +214,18 @@ impl<F: Formula<Signature>, Signature, const SCALAR: usize> Lanewise<F, Signatur
         let [a, b, c, d] = Self::sources(registers, step, &bits);
         let (mut low, mut high, mut flags, mut nans) = ([0; 64], [0; 64], [0; 64], [0; 64]);
         for lane in 0..64 {
-            let sources = [a.at(lane), b.at(lane), c.at(lane), d.at(lane)];
-            let (value, flag) = stateless::<F, Signature>().apply(env, sources).split();
-            low[lane] = value.to_raw() as u32;
-            high[lane] = (value.to_raw() >> 32) as u32;
+            let sources = In::from_raw([a.at(lane), b.at(lane), c.at(lane), d.at(lane)]);
+            let (Value(value), Value(flag)) = stateless::<F, _, _, _>()(env, sources).into_raw();
+            (low[lane], high[lane]) = (value as u32, (value >> 32) as u32);
             flags[lane] = if flag { !0 } else { 0 };
-            nans[lane] = if value.holds_nan() { !0 } else { 0 };
+            nans[lane] = if holds_nan(Out::RESULT, low[lane], high[lane]) { !0 } else { 0 };
         }
-        if F::Outcome::HAS_FLAG {
+        if Out::HAS_FLAG {
             registers.set_pair(step.flag, simd.pack(&flags) & mask);
         }
-        let may_be_nan = const { FloatFormat::of(Self::RESULT).is_some() };
+        let may_be_nan = const { Out::RESULT.format().is_some() };
         // The high half of an f64 NaN is an f32 NaN, as are all ones.
-        let suspects = match Self::RESULT {
+        let suspects = match Out::RESULT {
             Kind::F32 => &low,
             Kind::F64 => &high,
             _ => &nans,
@@ -248,12 +235,21 @@ impl<F: Formula<Signature>, Signature, const SCALAR: usize> Lanewise<F, Signatur
             std::hint::cold_path();
             let lanes = simd.lanes_where(|lane| f32::from_bits(suspects[lane]).is_nan()) & mask;
             if lanes != 0 {
-                store(simd, registers, Self::RESULT, RowId::BESIDE_NANS, [&low, &high], !0);
+                store(simd, registers, Out::RESULT, BESIDE_NANS, [&low, &high], !0);
                 return Err(lanes);
             }
         }
-        store(simd, registers, Self::RESULT, RowId(step.dst), [&low, &high], mask);
+        store(simd, registers, Out::RESULT, RowId(step.dst), [&low, &high], mask);
         Ok(())
+    }
+}
+
+#[inline(always)]
+fn holds_nan(kind: Kind, low: u32, high: u32) -> bool {
+    let half = |bits: u32| bits & 0x7fff > 0x7c00;
+    match kind {
+        Kind::F16 | Kind::F16Pair => half(low) | half(low >> 16),
+        _ => f32::from_bits(low).is_nan() | f32::from_bits(high).is_nan(),
     }
 }
 
@@ -274,19 +270,25 @@ fn store<S: Simd>(
     }
 }
 
-/// Runs the operation one lane at a time: in every active lane, or in those left with a NaN.
+fn with_drawn_nans(kind: Kind, value: u64, mut draws: Draws) -> u64 {
+    kind.map_floats(
+        value,
+        |format, bits| if format.is_nan(bits) { draws.nan(format) } else { bits },
+    )
+}
+
+/// Computes the meaning one lane at a time: in every active lane, or in those left with a NaN.
 pub(crate) struct ByLane<const NANS_ONLY: bool>;
 
 impl<const NANS_ONLY: bool> Action for ByLane<NANS_ONLY> {
     #[inline(always)]
     fn act<S: Simd>(simd: S, core: &mut Core<'_>, step: &Step) -> Flow {
         let detail = &core.code.lane_details[step.detail as usize];
-        let Operation { result, has_flag, .. } = detail.operation;
-        let env = bytemuck::cast::<_, Controls>(step.immediate).env(core.wave.mode);
+        let (Signature { result, has_flag, .. }, mode) = (detail.meaning.signature, core.wave.mode);
         let registers = &mut core.wave.registers;
         for dword in 0..if NANS_ONLY { result.dwords() } else { 0 } {
             let (others, lanes) =
-                (*registers.row(RowId::BESIDE_NANS.plus(dword)), registers.pair(step.mask));
+                (*registers.row(BESIDE_NANS.plus(dword)), registers.pair(step.mask));
             simd.blend(
                 registers.row_mut(RowId(step.dst).plus(dword)),
                 &others,
@@ -296,14 +298,12 @@ impl<const NANS_ONLY: bool> Action for ByLane<NANS_ONLY> {
         let lanes = if NANS_ONLY { core.nan_lanes } else { registers.pair(step.mask) };
         core.single_lanes += u64::from(lanes.count_ones());
         let keyed = core.draws.as_mut().map(|draws| (draws.bits(), *draws));
-        // A drawn NaN takes no bits from the sources, so the operation need not run again.
+        // A drawn NaN takes no bits from the sources, so the formula need not run again.
         if NANS_ONLY && let Some((key, draws)) = keyed {
             for lane in each_lane(lanes) {
-                let mut draws = draws.for_sources(key, detail.sources(registers, step, lane));
-                let value = registers.lane(RowId::BESIDE_NANS, result.dwords(), lane);
-                let value = FloatFormat::map(result, value, |format, bits| {
-                    if format.is_nan(bits) { draws.nan(format) } else { bits }
-                });
+                let draws = draws.for_sources(key, detail.sources(registers, step, lane));
+                let value = registers.lane(BESIDE_NANS, result.dwords(), lane);
+                let value = with_drawn_nans(result, value, draws);
                 registers.set_lane(RowId(step.dst), result.dwords(), lane, value);
             }
             return Flow::Next;
@@ -311,13 +311,10 @@ impl<const NANS_ONLY: bool> Action for ByLane<NANS_ONLY> {
         let mut flags = 0;
         for lane in each_lane(lanes) {
             let sources = detail.sources(registers, step, lane);
-            let (value, flag) = detail.evaluate(env, sources);
-            let mut draws = keyed.map(|(key, draws)| draws.for_sources(key, sources));
-            let value = FloatFormat::map(result, value, |format, bits| match &mut draws {
-                _ if !format.is_nan(bits) => bits,
-                Some(draws) => draws.nan(format),
-                None => detail.propagated_nan(sources, format),
-            });
+            let (mut value, flag) = detail.meaning.evaluate(mode, detail.controls, sources);
+            if let Some((key, draws)) = keyed {
+                value = with_drawn_nans(result, value, draws.for_sources(key, sources));
+            }
             registers.set_lane(RowId(step.dst), result.dwords(), lane, value);
             flags |= u64::from(flag) << lane;
         }
@@ -337,26 +334,22 @@ impl Action for InOtherMode {
     fn act<S: Simd>(simd: S, core: &mut Core<'_>, step: &Step) -> Flow {
         const F32_FIELDS: u32 = Mode::F32_INPUT_DENORMALS | Mode::F32_OUTPUT_DENORMALS;
         let detail = &core.code.lane_details[step.detail as usize];
-        let controls: Controls = bytemuck::cast(step.immediate);
+        let controls: PackedControls = bytemuck::cast(step.immediate);
         let unusual = (core.wave.mode.0 ^ PLAIN_MODE) & u32::from(controls.heeded_mode);
         if unusual & !F32_FIELDS != 0 {
             return Flow::Divert(LaneDetail::by_lane());
         }
         let flush = |bits: u32| FloatFormat::F32.flush(bits.into()) as u32;
-        let is_f32 = |kind| FloatFormat::of(kind) == Some(FloatFormat::F32);
+        let is_f32 = |kind: Kind| kind.format() == Some(FloatFormat::F32);
         let registers = &mut core.wave.registers;
-        let immediate = bytemuck::cast(Controls { heeded_mode: 0, ..controls });
+        let immediate = bytemuck::cast(PackedControls { heeded_mode: 0, ..controls });
         let mut again = Step { immediate, ..*step };
-        for (at, kind) in detail.operation.sources.into_iter().enumerate() {
+        for (at, kind) in detail.meaning.signature.sources.into_iter().enumerate() {
             if !is_f32(kind) || unusual & Mode::F32_INPUT_DENORMALS == 0 {
                 continue;
             }
             let scalar = detail.scalar == Some(at);
-            again.src[at] = if scalar {
-                ScalarId::STEP_SCRATCH.0
-            } else {
-                RowId::STEP_SCRATCH.0 + 2 * at as u32
-            };
+            again.src[at] = if scalar { ScalarId::SPARE.0 } else { RowId::SPARE.0 + 2 * at as u32 };
             for dword in 0..kind.dwords() {
                 let (from, to) = (step.src[at] + dword, again.src[at] + dword);
                 if scalar {
@@ -370,7 +363,7 @@ impl Action for InOtherMode {
         let mask = registers.pair(step.mask);
         again.run_alone(core);
         if unusual & Mode::F32_OUTPUT_DENORMALS != 0 {
-            for dword in 0..detail.operation.result.dwords() {
+            for dword in 0..detail.meaning.signature.result.dwords() {
                 let row = core.wave.registers.row_mut(RowId(step.dst).plus(dword));
                 let flushed = simd.lanes(|lane| flush(row[lane]));
                 simd.store(row, &flushed, mask);

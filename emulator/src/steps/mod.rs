@@ -1,16 +1,15 @@
-//! Steps: what instructions are lowered to, and the drivers that run operations over a wave.
+//! Steps: what operations are compiled to, and the drivers that run formulas over a wave.
 
 pub(crate) mod control;
-mod float_format;
 mod gang;
 mod lanewise;
 mod scalar;
 pub(crate) mod unspecified;
+mod variants;
 
-pub(crate) use float_format::FloatFormat;
 pub(crate) use gang::take_over;
-pub(crate) use lanewise::{ByLane, Controls, InOtherMode, LaneDetail, Lanewise, is_plain};
-pub(crate) use scalar::Scalar;
+pub(crate) use lanewise::{ByLane, InOtherMode, LaneDetail, PackedControls, is_plain};
+pub(crate) use variants::Variants;
 
 use crate::machine::{Core, Entry, ScalarId};
 
@@ -33,7 +32,7 @@ pub(crate) struct Step {
     pub site: u32,
     /// A position in one of the code's side tables, or a jump's target.
     pub detail: u32,
-    /// A number for `run`: an offset, a count, or packed [`Controls`].
+    /// A number for `run`: an offset, a count, or [`PackedControls`].
     pub immediate: u32,
 }
 

@@ -1,19 +1,22 @@
-//! Runs an operation once for the wave.
+//! Computes a formula once for the wave.
 
 use std::convert::Infallible;
 use std::marker::PhantomData;
 
 use wavefold_program::Mode;
+use wavefold_semantics::{Controls, Env, Kind, Outcome, Sources, Value, Words};
 
-use super::{Controls, Flow, Step};
+use super::{Flow, Step};
 use crate::host::{Action, Simd, stateless};
 use crate::machine::{Core, ScalarId, Wave, each_wave};
-use crate::semantics::{Formula, Kind, Outcome, Value};
 
-/// The step of a scalar operation.
-pub(crate) struct Scalar<F, Signature>(PhantomData<(F, Signature)>);
+/// The step of scalar formula `F`, whose sources are `In`.
+pub(super) struct Scalar<F, In>(PhantomData<(F, In)>);
 
-impl<F: Formula<Signature>, Signature: 'static> Action for Scalar<F, Signature> {
+impl<F, In: Sources<Words>, Out: Outcome<Words>> Action for Scalar<F, In>
+where
+    F: Fn(Env<Words>, In) -> Out + Copy + 'static,
+{
     const TAKES_GANGS: bool = true;
 
     #[inline(always)]
@@ -24,17 +27,16 @@ impl<F: Formula<Signature>, Signature: 'static> Action for Scalar<F, Signature> 
             &mut core.followers,
             #[inline(always)]
             |Wave { registers, .. }| {
-                let source = |at: usize| match F::SOURCES[at] {
-                    Kind::Absent => 0,
-                    kind => registers.value(ScalarId(step.src[at]), kind.dwords()),
+                let source = |at: usize| match In::KINDS[at] {
+                    Kind::Absent => Value(0),
+                    kind => Value(registers.value(ScalarId(step.src[at]), kind.dwords())),
                 };
-                let sources = [source(0), source(1), source(2), source(3)];
-                let env = Controls::default().env(Mode(0));
-                let (value, flag) = stateless::<F, Signature>().apply(env, sources).split();
-                let dwords = <F::Outcome as Outcome>::Value::KIND.dwords();
-                registers.set_value(ScalarId(step.dst), dwords, value.to_raw());
-                if F::Outcome::HAS_FLAG {
-                    registers.set_scalar(step.flag, flag.into());
+                let sources = In::from_raw([source(0), source(1), source(2), source(3)]);
+                let env = Env { mode: Value(Mode(0)), controls: Controls::default() };
+                let (value, flag) = stateless::<F, _, _, _>()(env, sources).into_raw();
+                registers.set_value(ScalarId(step.dst), Out::RESULT.dwords(), value.0);
+                if Out::HAS_FLAG {
+                    registers.set_scalar(step.flag, flag.0.into());
                 }
                 Ok(())
             },

@@ -1,10 +1,10 @@
-//! Replaces an instruction whose sources are all constant by a move. The emulator gives the value.
+//! Replaces an instruction whose sources are all constant by a move.
 
 use smallvec::SmallVec;
-use wavefold_emulator::evaluate;
 use wavefold_isa::{
     Arg, CostClass, Operand, Slot, SourceModifiers as Mods, State, Traits, ValueType,
 };
+use wavefold_semantics::fold_constants;
 
 use super::identities::sole_result;
 use crate::editor::{Editor, InstId, Proposal, is_plain_move};
@@ -42,7 +42,7 @@ fn fold(editor: &mut Editor, id: InstId) -> Option<()> {
         editor.refuse(id, "the function changes the float mode");
         return None;
     };
-    let value = evaluate(inst, &sources, target, mode)?.value;
+    let value = fold_constants(inst, &sources, target, mode)?;
     // Otherwise one instruction would become two moves.
     if result.dwords == 2 {
         Operand::constant(value, ValueType::U64, target)?;

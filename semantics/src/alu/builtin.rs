@@ -42,6 +42,8 @@ pub enum Builtin {
 
     /// Scalar: `new` in the bits of `mask` and `old` in the others, from `old`, `new` and `mask`.
     MergeMask,
+    /// Scalar: the same on one dword.
+    MergeField,
     /// Scalar: `breaking & exec | left`, from `breaking`, `left` and `exec`.
     GatherBreaks,
 
@@ -154,6 +156,7 @@ pub(super) fn define<R: Reader>(builtin: Builtin) -> Option<Entry<R>> {
         Builtin::AddOffset => wide!(|base: u64, offset: u32| base + offset.to::<u64>()),
         Builtin::OwnBit => rare!(|mask: u64, lane: LaneId| (mask >> lane.to::<u32>()).to::<bool>()),
         Builtin::MergeMask => scalar!(|old: u64, new: u64, mask: u64| blend(mask, new, old)),
+        Builtin::MergeField => scalar!(|old: u32, new: u32, mask: u32| blend(mask, new, old)),
         Builtin::GatherBreaks => {
             scalar!(|breaking: u64, left: u64, exec: u64| tested(breaking & exec | left))
         }

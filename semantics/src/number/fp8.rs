@@ -8,7 +8,7 @@ use super::exact::{Exact, nearest_is_above};
 use super::{Float, FloatFormat};
 
 /// One of the four 8-bit formats.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fp8 {
     /// The Open Compute Project's E4M3, which has no infinity.
     E4M3,

@@ -9,7 +9,14 @@ use wavefold_semantics::{Bits, Builtin, Controls, Formula, IntegerOperation, Kin
 fn builtins() -> Vec<Builtin> {
     use {Builtin::*, IntegerOperation as I, SdwaSelect::*};
     let mut all = vec![Insert, JoinHalves, ClearAndFlip32, ClearAndFlip64, AddOffset, OwnBit];
-    all.extend([MergeMask, GatherBreaks, AddWithCarry, SubtractWithBorrow, MultiplyAdd]);
+    all.extend([
+        MergeMask,
+        MergeField,
+        GatherBreaks,
+        AddWithCarry,
+        SubtractWithBorrow,
+        MultiplyAdd,
+    ]);
     all.extend([Add64, AddFourTimes64]);
     for select in [Byte0, Byte1, Byte2, Byte3, Word0, Word1] {
         all.extend([false, true].map(|signed| Extract { select, signed }));

@@ -1,0 +1,76 @@
+//! The steps that read and write registers chosen at run time.
+
+use wavefold_semantics::{Array, Operands};
+
+use super::Compiler;
+use crate::machine::{Core, Location, RowId, ScalarId, each_lane};
+
+fn read(array: &Array, core: &mut Core<'_>, index: u32, lane: usize) -> u32 {
+    let first = || array.at(array.reach.start).filter(|_| !array.is_tuple);
+    match array.at(index as i32).or_else(first) {
+        Some(Location::Rows(row)) => core.wave.registers.row(row)[lane],
+        Some(Location::Scalars(scalar)) => core.wave.registers.scalar(scalar),
+        Some(Location::Constant(bits)) => bits as u32,
+        None => core.draws.as_mut().map_or(0, |draws| draws.dword()),
+    }
+}
+
+fn write(array: &Array, core: &mut Core<'_>, index: u32, lane: usize, value: u32) {
+    let mut set = |at: Option<Location>, value: u32| match at {
+        Some(Location::Rows(row)) => core.wave.registers.row_mut(row)[lane] = value,
+        Some(Location::Scalars(scalar)) => core.wave.registers.set_scalar(scalar, value),
+        _ => {}
+    };
+    match (array.at(index as i32), core.draws.as_mut().filter(|_| array.is_tuple)) {
+        (None, Some(draws)) => array.reach.clone().for_each(|at| set(array.at(at), draws.dword())),
+        (at, _) => set(at, value),
+    }
+}
+
+impl Compiler<'_> {
+    pub(super) fn read_indexed(
+        &mut self,
+        to: RowId,
+        array: Array,
+        index: Location,
+        dwords: u32,
+        lanes: ScalarId,
+    ) {
+        let indices = self.vector(index, 1);
+        self.effect(move |core| {
+            for lane in each_lane(core.wave.registers.pair(lanes)) {
+                for dword in 0..dwords {
+                    let index = core.wave.registers.row(indices)[lane].wrapping_add(dword);
+                    core.wave.registers.row_mut(to.plus(dword))[lane] =
+                        read(&array, core, index, lane);
+                }
+            }
+        });
+    }
+
+    pub(super) fn write_indexed(
+        &mut self,
+        array: Array,
+        index: Location,
+        from: Location,
+        dwords: u32,
+        lanes: ScalarId,
+    ) {
+        let (indices, values) = (self.vector(index, 1), self.vector(from, dwords));
+        self.effect(move |core| {
+            for lane in each_lane(core.wave.registers.pair(lanes)) {
+                let index = core.wave.registers.row(indices)[lane];
+                let value = core.wave.registers.lane(values, dwords, lane);
+                for dword in 0..dwords {
+                    write(
+                        &array,
+                        core,
+                        index.wrapping_add(dword),
+                        lane,
+                        (value >> (32 * dword)) as u32,
+                    );
+                }
+            }
+        });
+    }
+}

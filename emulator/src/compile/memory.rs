@@ -1,0 +1,71 @@
+//! The steps of accesses to memory.
+
+use wavefold_isa::MemoryOp;
+use wavefold_semantics::{Addressing, Operation, ScalarTransfer, Transfer};
+
+use super::Compiler;
+use crate::host::Action;
+use crate::machine::ScalarId;
+use crate::memory::{self, Fence, Poll, lds_pair_step};
+use crate::steps::control::RunRoutine;
+use crate::steps::{Flow, Step};
+
+impl Compiler<'_> {
+    pub(super) fn transfer(&mut self, transfer: Transfer, lanes: ScalarId) {
+        let transfer = transfer.with(self);
+        let run = memory::step(&transfer, self.level, self.observable);
+        let step = Step { mask: lanes, detail: self.code.transfers.len() as u32, ..Step::new(run) };
+        self.code.transfers.push(transfer);
+        if transfer.is_poll {
+            self.fence();
+        }
+        self.push(step);
+        if transfer.is_poll {
+            self.push(Step { run: Poll::plain(), ..step });
+        }
+    }
+
+    /// Emits one step for the two loads of a `ds_read2_b32`, which finds the pattern of their
+    /// addresses once. Tells whether these are such loads.
+    pub(super) fn lds_pair(&mut self, first: &Operation, second: &Operation) -> bool {
+        let (
+            Operation::Transfer { transfer: first, lanes },
+            Operation::Transfer { transfer: second, .. },
+        ) = (first, second)
+        else {
+            return false;
+        };
+        let result = first.result.map(|row| row.plus(1));
+        let is_pair = !self.observable
+            && matches!(first.addressing, Addressing::Lds { .. })
+            && (first.operation, first.bytes) == (MemoryOp::Load, 4)
+            && first.offset < second.offset
+            && **second == Transfer { offset: second.offset, result, ..**first };
+        if is_pair {
+            self.transfer(**first, *lanes);
+            let second = second.with(self);
+            self.code.transfers.push(second);
+            if let Some(step) = self.code.steps.last_mut() {
+                step.run = lds_pair_step(self.level);
+                step.immediate = (second.offset - first.offset) as u32;
+            }
+        }
+        is_pair
+    }
+
+    pub(super) fn scalar_transfer(&mut self, transfer: ScalarTransfer) {
+        let transfer = transfer.with(self);
+        let quick = memory::scalar::quick_load(&transfer).filter(|_| !self.observable);
+        self.push_with(quick.unwrap_or(Step::new(RunRoutine::plain())), move |core, step| {
+            match memory::scalar::run(&transfer, core, step) {
+                Ok(()) => Flow::Next,
+                Err(cause) => core.fault(step, cause),
+            }
+        });
+    }
+
+    /// There are no caches to write back or invalidate, but the host has its own.
+    pub(super) fn fence(&mut self) {
+        self.push(Step::new(Fence::plain()));
+    }
+}

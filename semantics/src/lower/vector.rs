@@ -1,0 +1,388 @@
+//! Vector ALU instructions: a formula, with its modifiers around it.
+
+use smallvec::SmallVec;
+use wavefold_isa::{
+    Form, Inst, Opcode, OutputModifier, RegFlags, SdwaSelect, SdwaUnused, SourceModifiers as Mods,
+    State, Traits, ValueType,
+};
+
+use super::builder::Output;
+use super::operands::{dst, source_type, src};
+use super::{Lowered, Lowerer, not_modelled};
+use crate::alu::{Builtin, Formula};
+use crate::definition::Controls;
+use crate::meaning::Meaning;
+use crate::numbering::{Location, RowId, ScalarId};
+use crate::word::Kind;
+
+type Sources = SmallVec<[Location; 4]>;
+
+/// The opcode whose formula a packed one computes on the low halves, and again on the high ones.
+pub(super) fn each_half(opcode: Opcode) -> Option<Opcode> {
+    use Opcode as O;
+    Some(match opcode {
+        O::V_PK_ADD_I16 => O::V_ADD_I16,
+        O::V_PK_ADD_U16 => O::V_ADD_U16,
+        O::V_PK_SUB_I16 => O::V_SUB_I16,
+        O::V_PK_SUB_U16 => O::V_SUB_U16,
+        O::V_PK_MUL_LO_U16 => O::V_MUL_LO_U16,
+        O::V_PK_MAD_I16 => O::V_MAD_I16,
+        O::V_PK_MAD_U16 => O::V_MAD_U16,
+        O::V_PK_LSHLREV_B16 => O::V_LSHLREV_B16,
+        O::V_PK_LSHRREV_B16 => O::V_LSHRREV_B16,
+        O::V_PK_ASHRREV_I16 => O::V_ASHRREV_I16,
+        O::V_PK_MIN_I16 => O::V_MIN_I16,
+        O::V_PK_MAX_I16 => O::V_MAX_I16,
+        O::V_PK_MIN_U16 => O::V_MIN_U16,
+        O::V_PK_MAX_U16 => O::V_MAX_U16,
+        O::V_PK_ADD_F16 => O::V_ADD_F16,
+        O::V_PK_MUL_F16 => O::V_MUL_F16,
+        O::V_PK_FMA_F16 | O::V_PK_FMAC_F16 => O::V_FMA_F16,
+        O::V_PK_MIN_F16 => O::V_MIN_F16,
+        O::V_PK_MAX_F16 => O::V_MAX_F16,
+        O::V_PK_MINIMUM3_F16 | O::V_PK_MAXIMUM3_F16 => opcode,
+        O::V_PK_ADD_F32 => O::V_ADD_F32,
+        O::V_PK_MUL_F32 => O::V_MUL_F32,
+        O::V_PK_FMA_F32 => O::V_FMA_F32,
+        _ => return None,
+    })
+}
+
+impl Lowerer<'_> {
+    pub(super) fn vector(&mut self, inst: &Inst, meaning: Meaning) -> Lowered {
+        let parts = u32::from(meaning.signature.parts);
+        let dwords = meaning.signature.result.dwords() * parts;
+        let named = if dwords == 0 { RowId::default() } else { self.dst_rows(inst, 0, dwords)? };
+        let indexed = dwords > 0 && self.indexes_dst();
+        let rows = if indexed { self.temporary_rows(dwords) } else { named };
+        let mut output = Output::new(rows, self.exec);
+        let sources = self.vector_sources(inst, meaning, &mut output)?;
+        if dwords > 0 {
+            self.start_from_old(inst, rows, dwords, matches!(inst.form, Form::Dpp(_)))?;
+        }
+        let high = meaning.signature.result.bits() == 16
+            && inst.dsts.first().is_some_and(|dst| dst.modifiers.contains(Mods::OP_SEL));
+        if meaning.signature.has_flag {
+            self.with_scalar_dst(dst(inst, usize::from(dwords > 0))?, 2, |this, flag| {
+                // The operations that follow the formula read EXEC too.
+                let first = if flag == output.mask { this.temporary_scalars(2) } else { flag };
+                this.operate(inst, meaning, &sources, Output { flag: first, ..output }, high)?;
+                if first != flag {
+                    this.move_scalars(flag, first.into(), 2);
+                }
+                if inst.opcode.info().writes.contains(State::EXEC) {
+                    this.move_scalars(ScalarId::EXEC, Location::Scalars(flag), 2);
+                }
+                Ok(())
+            })?;
+        } else if parts > 1 {
+            self.in_parts(inst, meaning, sources, output)?;
+        } else {
+            self.operate(inst, meaning, &sources, output, high)?;
+        }
+        if indexed {
+            self.write_indexed_dst(dst(inst, 0)?, rows, dwords)?;
+        }
+        Ok(())
+    }
+
+    fn in_parts(
+        &mut self,
+        inst: &Inst,
+        meaning: Meaning,
+        mut sources: Sources,
+        output: Output,
+    ) -> Lowered {
+        let (third, parts) = (sources[2], u32::from(meaning.signature.parts));
+        let whole = self.temporary_rows(parts);
+        for part in 0..parts {
+            sources[2] = third.plus(part);
+            let controls = Controls { part: part as u8, ..output.controls };
+            self.operate(
+                inst,
+                meaning,
+                &sources,
+                Output { rows: whole.plus(part), controls, ..output },
+                false,
+            )?;
+        }
+        self.move_rows(output.rows, Location::Rows(whole), parts, output.mask);
+        Ok(())
+    }
+
+    /// Fetches a formula's sources. DPP narrows the lanes that `output` writes.
+    fn vector_sources(
+        &mut self,
+        inst: &Inst,
+        meaning: Meaning,
+        output: &mut Output,
+    ) -> Lowered<Sources> {
+        let permuted = usize::from(inst.opcode.has(Traits::DPP_PERMUTES_SRC1));
+        let has_op_sel = |arg: &wavefold_isa::Arg| u8::from(arg.modifiers.contains(Mods::OP_SEL));
+        output.controls.op_sel =
+            inst.srcs.iter().take(3).rfold(0, |bits, arg| bits << 1 | has_op_sel(arg))
+                | inst.dsts.first().map_or(0, has_op_sel) << 3;
+        output.controls.truth_table = inst.modifiers.truth_table;
+        let (mut sources, mut index) = (Sources::new(), 0);
+        for kind in meaning.signature.present_sources() {
+            sources.push(match kind {
+                Kind::LaneId => Location::Rows(RowId::LANE_IDS),
+                Kind::Old => self.old(inst, output.rows, 1)?,
+                Kind::Bit => self.nth_mask(inst, index)?,
+                _ => {
+                    let dwords =
+                        kind.dwords() * if index == 2 { meaning.signature.parts.into() } else { 1 };
+                    let mut value = self.nth(inst, index, dwords)?;
+                    value = self.read_if_indexed(inst, index, value, dwords);
+                    if let Form::Dpp(dpp) = inst.form
+                        && index == permuted
+                    {
+                        (value, output.mask) = self.permute(value, dwords, dpp)?;
+                    }
+                    self.modify(inst, index, kind, value)?
+                }
+            });
+            index += usize::from(!matches!(kind, Kind::LaneId | Kind::Old));
+        }
+        Ok(sources)
+    }
+
+    /// Applies a source's selection, then its sign modifiers.
+    fn modify(
+        &mut self,
+        inst: &Inst,
+        index: usize,
+        kind: Kind,
+        mut value: Location,
+    ) -> Lowered<Location> {
+        let (arg, ty) = (src(inst, index)?, source_type(inst, index, kind.dwords()));
+        if ty.is_packed() && kind.dwords() == 1 && inst.opcode.has(Traits::OP_SEL_HI) {
+            let selection = arg.modifiers & (Mods::OP_SEL | Mods::OP_SEL_HI);
+            if selection != Mods::OP_SEL_HI {
+                let halves = [Mods::OP_SEL, Mods::OP_SEL_HI]
+                    .map(|bit| self.half(value, selection.contains(bit)));
+                value = self.compute(Builtin::JoinHalves, &halves);
+            }
+            let sign = |flag, bit: u64| if arg.modifiers.contains(flag) { bit } else { 0 };
+            return Ok(self.change_bits(
+                value,
+                1,
+                0,
+                sign(Mods::NEG, 1 << 15) | sign(Mods::NEG_HI, 1 << 31),
+            ));
+        }
+        if inst.form == Form::Sdwa {
+            value = self.extract(value, arg.select, arg.modifiers.contains(Mods::SEXT));
+        } else if kind.bits() == 16 {
+            value = self.half(value, arg.modifiers.contains(Mods::OP_SEL));
+        }
+        Ok(self.with_sign(value, ty, arg.modifiers))
+    }
+
+    /// The value that the unwritten parts of the destination keep.
+    fn old(&mut self, inst: &Inst, rows: RowId, dwords: u32) -> Lowered<Location> {
+        let tied = inst.opcode.info().srcs.iter().position(|slot| slot.tied_to == Some(0));
+        match tied.and_then(|index| inst.srcs.get(index)).or(inst.old.as_ref()) {
+            Some(old) if old.reg().is_some() && !old.flags.contains(RegFlags::UNDEF) => {
+                self.source(old, ValueType::Bits, dwords)
+            }
+            _ => Ok(Location::Rows(rows)),
+        }
+    }
+
+    /// If `needed`, copies the tied value into the destination, as allocating registers would.
+    pub(super) fn start_from_old(
+        &mut self,
+        inst: &Inst,
+        rows: RowId,
+        dwords: u32,
+        needed: bool,
+    ) -> Lowered {
+        if needed {
+            let old = self.old(inst, rows, dwords)?;
+            self.move_rows(rows, old, dwords, self.exec);
+        }
+        Ok(())
+    }
+
+    /// Computes the formula, and places its result in the destination.
+    fn operate(
+        &mut self,
+        inst: &Inst,
+        meaning: Meaning,
+        sources: &[Location],
+        output: Output,
+        high: bool,
+    ) -> Lowered {
+        let keeps_half = meaning.signature.result.bits() == 16
+            && inst.opcode.keeps_other_half(self.context.target);
+        let (select, unused) = match inst.dsts.first().map(|dst| dst.select) {
+            _ if meaning.signature.result == Kind::Absent => (SdwaSelect::Dword, SdwaUnused::Pad),
+            Some(select) if inst.form == Form::Sdwa => (select, inst.modifiers.dst_unused),
+            _ if high => (SdwaSelect::Word1, SdwaUnused::Preserve),
+            _ if keeps_half => (SdwaSelect::Word0, SdwaUnused::Preserve),
+            _ => (SdwaSelect::Dword, SdwaUnused::Pad),
+        };
+        if select == SdwaSelect::Dword {
+            self.evaluate(inst, meaning, sources, output);
+            return Ok(());
+        }
+        let result = self.temporary_rows(2);
+        self.evaluate(inst, meaning, sources, Output { rows: result, ..output });
+        let old = self.old(inst, output.rows, 1)?;
+        self.insert_field(
+            result.into(),
+            (select, unused),
+            old,
+            Output::new(output.rows, output.mask),
+        );
+        Ok(())
+    }
+
+    /// Computes the formula, with the instruction's output modifier, clamp and flags.
+    pub(super) fn evaluate(
+        &mut self,
+        inst: &Inst,
+        meaning: Meaning,
+        sources: &[Location],
+        output: Output,
+    ) {
+        let (clamp, omod) = (inst.modifiers.clamp, inst.modifiers.omod);
+        let (kind, dwords) = (meaning.signature.result, meaning.signature.result.dwords());
+        let is_float = kind.format().is_some();
+        let saturates = clamp && !is_float && kind != Kind::Absent;
+        let output =
+            Output { controls: Controls { clamp: saturates, ..output.controls }, ..output };
+        let reshapes = is_float && (clamp || omod != OutputModifier::None);
+        let rows = if reshapes { self.temporary_rows(dwords) } else { output.rows };
+        let mut promises = self.promises(inst, &meaning, sources);
+        let sources = promises.as_ref().map_or(sources, |promises| &promises.sources);
+        self.lanewise(meaning.formula, sources, Output { rows, ..output });
+        if reshapes {
+            if let Some(promises) = &mut promises {
+                self.look_for_ruled_out(promises, kind, rows.into());
+            }
+            let shaped = self.scale_and_clamp(rows.into(), kind, omod, clamp);
+            self.move_rows(output.rows, shaped, dwords, output.mask);
+        }
+        if let Some(promises) = promises {
+            self.give_away(promises, &meaning, output);
+        }
+    }
+
+    pub(super) fn packed(&mut self, inst: &Inst, meaning: Meaning) -> Lowered {
+        if inst.form == Form::Sdwa {
+            return Err(not_modelled(inst));
+        }
+        let narrow = meaning.signature.result.bits() == 16;
+        let dwords = if narrow { 1 } else { 2 };
+        let rows = self.dst_rows(inst, 0, dwords)?;
+        let mut output = Output::new(rows, self.exec);
+        let mut halves = [Sources::new(), Sources::new()];
+        for index in 0..meaning.signature.present_sources().count() {
+            let mut value = self.nth(inst, index, dwords)?;
+            if let (Form::Dpp(dpp), 0) = (inst.form, index) {
+                (value, output.mask) = self.permute(value, dwords, dpp)?;
+            }
+            for (high, sources) in [false, true].into_iter().zip(&mut halves) {
+                sources.push(self.packed_half(
+                    inst,
+                    src(inst, index)?.modifiers,
+                    value,
+                    narrow,
+                    high,
+                ));
+            }
+        }
+        self.start_from_old(inst, rows, dwords, matches!(inst.form, Form::Dpp(_)))?;
+        let reads = |half: usize, row: RowId| halves[half].contains(&Location::Rows(row));
+        let order = if reads(1, rows) { [1, 0] } else { [0, 1] };
+        let in_place = !(narrow || reads(1, rows) && reads(0, rows.plus(1)));
+        let results = if in_place { rows } else { self.temporary_rows(2) };
+        for half in order {
+            self.evaluate(
+                inst,
+                meaning,
+                &halves[half],
+                Output { rows: results.plus(half as u32), ..output },
+            );
+        }
+        if narrow {
+            self.lanewise(
+                Builtin::JoinHalves,
+                &[Location::Rows(results), Location::Rows(results.plus(1))],
+                output,
+            );
+        } else {
+            self.move_rows(rows, Location::Rows(results), 2, output.mask);
+        }
+        Ok(())
+    }
+
+    /// What the low or the high result of a packed instruction takes from a source.
+    fn packed_half(
+        &mut self,
+        inst: &Inst,
+        modifiers: Mods,
+        value: Location,
+        narrow: bool,
+        high: bool,
+    ) -> Location {
+        let (takes_high, negates) = match high {
+            false => (modifiers.contains(Mods::OP_SEL), Mods::NEG),
+            true if inst.opcode.has(Traits::OP_SEL_HI) => {
+                (modifiers.contains(Mods::OP_SEL_HI), Mods::NEG_HI)
+            }
+            true => (true, Mods::NEG),
+        };
+        let (half, ty) = match narrow {
+            true => (self.half(value, takes_high), ValueType::F16),
+            false => (value.plus(takes_high.into()), ValueType::F32),
+        };
+        let negation = if modifiers.contains(negates) { Mods::NEG } else { Mods::empty() };
+        self.with_sign(half, ty, negation | modifiers & Mods::ABS)
+    }
+
+    /// `v_pk_mov_b32`: the low result comes from the first source, the high one from the second.
+    pub(super) fn packed_move(&mut self, inst: &Inst) -> Lowered {
+        let (rows, pair) = (self.dst_rows(inst, 0, 2)?, self.temporary_rows(2));
+        for index in 0..2 {
+            let value = self.nth(inst, index, 2)?;
+            let half = self.packed_half(inst, src(inst, index)?.modifiers, value, false, false);
+            self.move_rows(pair.plus(index as u32), half, 1, self.exec);
+        }
+        self.move_rows(rows, Location::Rows(pair), 2, self.exec);
+        Ok(())
+    }
+
+    /// The formula takes three f32s, each converted from an f16 where `op_sel_hi` says so.
+    pub(super) fn mixed(&mut self, inst: &Inst, meaning: Meaning) -> Lowered {
+        let high = [Opcode::V_MAD_MIXHI_F16, Opcode::V_FMA_MIXHI_F16].map(Formula::from);
+        let mut sources = Sources::new();
+        for index in 0..3 {
+            let arg = src(inst, index)?;
+            let is_half = arg.modifiers.contains(Mods::OP_SEL_HI);
+            let mut value =
+                self.source(arg, if is_half { ValueType::F16 } else { ValueType::F32 }, 1)?;
+            if is_half {
+                let half = self.half(value, arg.modifiers.contains(Mods::OP_SEL));
+                value = self.compute(Opcode::V_CVT_F32_F16, &[half]);
+            }
+            let abs = if arg.modifiers.contains(Mods::NEG_HI) { Mods::ABS } else { Mods::empty() };
+            sources.push(self.with_sign(value, ValueType::F32, arg.modifiers | abs));
+        }
+        let output = Output::new(self.dst_rows(inst, 0, 1)?, self.exec);
+        self.operate(inst, meaning, &sources, output, high.contains(&meaning.formula))
+    }
+
+    /// `v_swap_b32`: each result is the source of its position.
+    pub(super) fn swap(&mut self, inst: &Inst) -> Lowered {
+        let (first, second) = (self.nth(inst, 0, 1)?, self.nth(inst, 1, 1)?);
+        let second = self.compute(Opcode::V_MOV_B32, &[second]);
+        for (index, value) in [first, second].into_iter().enumerate() {
+            let rows = self.dst_rows(inst, index, 1)?;
+            self.move_rows(rows, value, 1, self.exec);
+        }
+        Ok(())
+    }
+}

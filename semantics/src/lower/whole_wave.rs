@@ -1,0 +1,112 @@
+//! Whole-wave mode.
+//!
+//! Before `si-wqm`, the instructions that feed a `STRICT_WWM` run in every lane, back to the
+//! `V_SET_INACTIVE` that gives the idle lanes a value. After it, EXEC says so itself.
+
+use rustc_hash::FxHashSet;
+use wavefold_isa::{Inst, Opcode, RegFlags, SourceModifiers, ValueType};
+use wavefold_program::{Function, Place};
+
+use super::builder::Output;
+use super::operands::src;
+use super::{Lowered, Lowerer};
+use crate::numbering::{Location, ScalarId};
+
+#[derive(Default)]
+pub(super) struct WholeWave {
+    places: FxHashSet<Place>,
+    /// Between `ENTER_STRICT_WWM` and its exit.
+    entered: bool,
+}
+
+impl WholeWave {
+    pub(super) fn of(function: &Function) -> WholeWave {
+        let mut found = WholeWave::default();
+        let mut pending: Vec<Place> = function
+            .insts()
+            .filter(|(_, inst)| inst.opcode == Opcode::STRICT_WWM)
+            .map(|(place, _)| place)
+            .collect();
+        if pending.is_empty() {
+            return found;
+        }
+        let mut definitions = vec![Vec::new(); function.virtuals.len()];
+        for (place, inst) in function.insts() {
+            for id in inst.dsts.iter().filter_map(|dst| dst.reg()?.virtual_id) {
+                definitions
+                    .get_mut(id.0 as usize)
+                    .into_iter()
+                    .for_each(|places| places.push(place));
+            }
+        }
+        while let Some(user) = pending.pop() {
+            let inst = &function[user];
+            for id in inst.srcs.iter().chain(&inst.old).filter_map(|src| src.reg()?.virtual_id) {
+                for &place in definitions.get(id.0 as usize).into_iter().flatten() {
+                    let sets_inactive = matches!(
+                        function[place].opcode,
+                        Opcode::V_SET_INACTIVE_B32 | Opcode::V_SET_INACTIVE_B64
+                    );
+                    if !sets_inactive && found.places.insert(place) {
+                        pending.push(place);
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    pub(super) fn includes(&self, place: Place) -> bool {
+        self.places.contains(&place)
+    }
+}
+
+impl Lowerer<'_> {
+    pub(super) fn whole_wave_pseudo(&mut self, opcode: Opcode, inst: &Inst) -> Option<Lowered> {
+        Some(match opcode {
+            Opcode::V_SET_INACTIVE_B32 => self.set_inactive(inst, 1),
+            Opcode::V_SET_INACTIVE_B64 => self.set_inactive(inst, 2),
+            Opcode::ENTER_STRICT_WWM => {
+                self.scope.whole_wave.entered = true;
+                self.change_exec(inst, Opcode::S_OR_B64.into(), true)
+            }
+            Opcode::EXIT_STRICT_WWM => {
+                self.scope.whole_wave.entered = false;
+                self.nth_mask(inst, 0).and_then(|saved| self.set_scalar_dst(inst, saved, 2))
+            }
+            _ => return None,
+        })
+    }
+
+    fn set_inactive(&mut self, inst: &Inst, dwords: u32) -> Lowered {
+        let saved_exec = inst
+            .srcs
+            .get(2)
+            .filter(|mask| mask.reg().is_some() && !mask.flags.contains(RegFlags::UNDEF));
+        let active = match saved_exec {
+            Some(_) if self.scope.whole_wave.entered => self.nth_mask(inst, 2)?,
+            _ => Location::Scalars(ScalarId::EXEC),
+        };
+        self.exec = ScalarId::ALL_LANES;
+        let mut values = [Location::Constant(0); 2];
+        for (index, value) in values.iter_mut().enumerate() {
+            let plain = self.nth(inst, index, dwords)?;
+            let signs = src(inst, index)?.modifiers & (SourceModifiers::NEG | SourceModifiers::ABS);
+            *value = self.with_sign(
+                plain,
+                if dwords == 1 { ValueType::F32 } else { ValueType::F64 },
+                signs,
+            );
+        }
+        let rows = self.dst_rows(inst, 0, dwords)?;
+        for dword in 0..dwords {
+            let sources = [values[1].plus(dword), values[0].plus(dword), active];
+            self.lanewise(
+                Opcode::V_CNDMASK_B32,
+                &sources,
+                Output::new(rows.plus(dword), self.exec),
+            );
+        }
+        Ok(())
+    }
+}
