@@ -13,11 +13,11 @@ use wavefold_isa::Target;
 use wavefold_program::Function;
 use wavefold_semantics::{self as semantics, Formula, Label, Operands, Operation, Stop};
 
-use crate::Cause;
 use crate::host::{Action, Level};
 use crate::machine::{Code, Core, Entry, Location, RowId, ScalarId};
 use crate::steps::control::{Barrier, Begin, Branch, Jump, RunRoutine};
 use crate::steps::{ByLane, Exit, Flow, InOtherMode, Step, unspecified};
+use crate::{Cause, Site, WaveView};
 
 /// Steps return to the scheduler at least this often, which bounds the depth of the host's stack
 /// in a build that does not turn their calls into jumps.
@@ -31,6 +31,8 @@ pub(crate) struct Settings<'a> {
     pub level: Level,
     /// Every instruction and access is shown.
     pub observable: bool,
+    /// So is every operation.
+    pub shows_operations: bool,
     /// The only function, if results that it never reads may be left out.
     pub lone_function: Option<&'a Function>,
 }
@@ -55,7 +57,7 @@ struct Compiler<'a> {
 }
 
 pub(crate) fn compile(lowered: &semantics::Code, settings: &Settings<'_>) -> Code {
-    let Settings { target, level, observable, lone_function } = *settings;
+    let Settings { target, level, observable, shows_operations, lone_function } = *settings;
     let mut storage = lowered.numbering.clone();
     let mut compiler = Compiler {
         target,
@@ -92,7 +94,14 @@ pub(crate) fn compile(lowered: &semantics::Code, settings: &Settings<'_>) -> Cod
         rest = match after {
             [next, beyond @ ..] if compiler.lds_pair(operation, next) => beyond,
             _ => {
+                let starts = matches!(operation, Operation::Label(_) | Operation::Begin { .. });
+                if shows_operations && !starts {
+                    compiler.show(operation.clone());
+                }
                 compiler.operation(operation);
+                if shows_operations && matches!(operation, Operation::Begin { .. }) {
+                    compiler.show(operation.clone());
+                }
                 after
             }
         };
@@ -198,6 +207,16 @@ impl Compiler<'_> {
                 self.routine(move |core, step| core.fault(step, cause.clone()));
             }
         }
+    }
+
+    fn show(&mut self, operation: Operation) {
+        self.routine(move |core, step| {
+            let site = Site { index: step.site };
+            if let Some(observer) = &mut core.observer {
+                observer.operation(site, &operation, &WaveView::new(core.code, &core.wave, site));
+            }
+            Flow::Next
+        });
     }
 
     fn begin(&mut self, lanes: ScalarId) {

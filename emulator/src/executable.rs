@@ -35,11 +35,13 @@ pub struct LowerOptions {
     /// Show every instruction and access to an [`Observer`](crate::Observer) or a trial's
     /// [`Memory`](crate::Memory). Drawn values imply it.
     pub observable: bool,
+    /// Show every operation to the observer too, as a [`Shadow`](crate::Shadow) needs.
+    pub shows_operations: bool,
 }
 
 impl LowerOptions {
     pub(crate) fn is_observable(self) -> bool {
-        self.observable || self.unspecified != Unspecified::Any
+        self.observable || self.shows_operations || self.unspecified != Unspecified::Any
     }
 }
 
@@ -91,7 +93,16 @@ impl<'p> Executable<'p> {
         let is_lone = !observable && kind != ProgramKind::Mir && functions.len() == 1;
         let (level, lone_function) =
             (options.level.unwrap_or_else(Level::best), is_lone.then_some(function));
-        let code = compile(&lowered, &Settings { target, level, observable, lone_function });
+        let code = compile(
+            &lowered,
+            &Settings {
+                target,
+                level,
+                observable,
+                shows_operations: options.shows_operations,
+                lone_function,
+            },
+        );
         let unmodelled = lowered
             .unmodelled
             .iter()

@@ -1,7 +1,10 @@
 //! Watching a run, instruction by instruction.
 
+use std::ops::Range;
+
 use wavefold_isa::Reg;
 use wavefold_program::{AddressSpace, Mode};
+use wavefold_semantics::Operation;
 
 use crate::machine::{Code, Location, ScalarId, Wave};
 use crate::{Lanes, Site};
@@ -63,7 +66,25 @@ impl<'a> WaveView<'a> {
         matches!(self.locate(reg), Some(Location::Rows(_)))
     }
 
-    fn locate(&self, reg: Reg) -> Option<Location> {
+    /// A lane's dword of a value that operations name.
+    pub fn dword(&self, at: Location, lane: usize) -> u32 {
+        match at {
+            Location::Rows(row) => self.wave.registers.row(row)[lane],
+            Location::Scalars(scalar) => self.wave.registers.scalar(scalar),
+            Location::Constant(bits) => bits as u32,
+        }
+    }
+
+    pub(crate) fn pair(&self, at: ScalarId) -> u64 {
+        self.wave.registers.pair(at)
+    }
+
+    /// The private addresses that belong to its own stack.
+    pub(crate) fn stack_extent(&self) -> Range<u32> {
+        self.wave.stack.extent.clone()
+    }
+
+    pub(crate) fn locate(&self, reg: Reg) -> Option<Location> {
         let function =
             self.code.sites.get(self.site.index as usize).map_or(0, |&(function, _)| function);
         self.code.storage.locate(function, reg.part(0, 1))
@@ -99,6 +120,8 @@ pub struct Access<'a> {
     pub scalar: bool,
     /// The bytes at each address.
     pub bytes: u32,
+    /// How many bytes of each lane's data come before these, where a buffer takes them in parts.
+    pub skipped: u32,
     /// The lanes that take part.
     pub lanes: u64,
     /// Their addresses. A private one is an offset in the lane's own scratch.
@@ -110,6 +133,10 @@ pub struct Access<'a> {
 pub trait Observer {
     /// An instruction is about to run.
     fn before(&mut self, site: Site, wave: &WaveView<'_>) {}
+
+    /// An operation is about to be carried out, in code that was lowered to show those. One that
+    /// feeds a `PHI` or lays out a frame comes with the last instruction before it.
+    fn operation(&mut self, site: Site, operation: &Operation, wave: &WaveView<'_>) {}
 
     /// Called between `before` and `after`, perhaps more than once.
     fn access(&mut self, access: &Access<'_>) {}

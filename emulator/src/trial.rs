@@ -68,7 +68,7 @@ impl Executable<'_> {
         variables.map(|data| (data.address, data.bytes.len() as u64, &*data.bytes)).collect()
     }
 
-    fn function_stack(&self) -> &StackSetup {
+    pub(crate) fn function_stack(&self) -> &StackSetup {
         self.function_stack.get_or_init(|| StackSetup::for_function(self))
     }
 }

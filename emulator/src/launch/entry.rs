@@ -140,6 +140,19 @@ impl WaveStarter {
     }
 }
 
+impl Executable<'_> {
+    /// The registers that hold something when a kernel starts, besides EXEC.
+    pub(crate) fn filled_on_entry(&self) -> Vec<Reg> {
+        let stack = StackSetup::for_kernel(self).registers.into_iter().map(|(reg, _)| reg);
+        let listed = self.functions[0].entry_registers.iter().map(|entry| entry.reg);
+        let target = self.program.target;
+        let ids = Reg::sgpr(TRAP_TEMPORARIES.start as u16 + 4, 8);
+        let ids = target.has_ids_in_trap_temporaries().then_some(ids);
+        let scratch = target.has_architected_flat_scratch().then_some(Reg::FLAT_SCRATCH);
+        stack.chain(listed).chain(ids).chain(scratch).collect()
+    }
+}
+
 fn reads_trap_temporaries(executable: &Executable<'_>) -> bool {
     let insts = executable.functions.iter().flat_map(|function| function.insts());
     insts.flat_map(|(_, inst)| &inst.srcs).filter_map(|src| src.reg()).any(|reg| {

@@ -62,8 +62,14 @@ fn transfer(core: &mut Core<'_>, step: &Step) -> Result<(), Cause> {
         let lanes_in =
             locate(transfer, &core.wave.registers, mask, first..first + bytes, &mut addresses);
         for (space, lanes) in SPACES.into_iter().zip(lanes_in).filter(|&(_, lanes)| lanes != 0) {
-            let access = Access { space, bytes, lanes, ..core.access(step, kind, &addresses) };
-            carry_out(core, &access, transfer, first as usize, &mut values)?;
+            let access = Access {
+                space,
+                bytes,
+                lanes,
+                skipped: first,
+                ..core.access(step, kind, &addresses)
+            };
+            carry_out(core, &access, transfer, &mut values)?;
         }
     }
     if let (Some((format, components)), AccessKind::Load) = (format, kind) {
@@ -163,16 +169,15 @@ fn sort_lanes(
     lanes_in
 }
 
-/// Makes the part of a transfer that starts at byte `first`, for the lanes of `access`.
+/// Makes one part of a transfer, for the lanes of `access`.
 #[inline]
 fn carry_out(
     core: &mut Core<'_>,
     access: &Access<'_>,
     transfer: &Transfer,
-    first: usize,
     values: &mut [[u32; 4]; 64],
 ) -> Result<(), Cause> {
-    let within = first..first + access.bytes as usize;
+    let within = access.skipped as usize..(access.skipped + access.bytes) as usize;
     match transfer.operation {
         MemoryOp::Load => core.perform(access, |core, lane| {
             core.read(access, lane, &mut bytes_of_mut(&mut values[lane])[within.clone()])
@@ -209,6 +214,7 @@ impl Core<'_> {
             kind,
             scalar: false,
             bytes: 4,
+            skipped: 0,
             lanes: 1,
             addresses,
         }

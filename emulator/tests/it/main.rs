@@ -6,5 +6,6 @@ mod calls;
 mod faults;
 mod kernel;
 mod memory;
+mod shadow;
 mod shortcuts;
 mod wave_effects;
