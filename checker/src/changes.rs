@@ -14,7 +14,8 @@ use wavefold_isa::{Inst, Opcode, Operand, VirtualId};
 use wavefold_program::Function;
 use wavefold_program::analysis::is_copy;
 
-use crate::code::{Both, Which};
+pub(crate) use self::shape::shape;
+use crate::side::{Both, Which};
 
 /// Longer runs of instructions are aligned piece by piece, which keeps the time linear.
 const LONGEST_PIECE: usize = 1000;
@@ -60,7 +61,7 @@ impl Changes {
 /// The positions of instructions of the same shape, in order.
 fn align(functions: Both<&Function>, insts: &Both<Vec<&Inst>>) -> Vec<(usize, usize)> {
     let shapes: Both<Vec<u64>> = Both::from_fn(|which| {
-        insts[which].iter().map(|inst| shape::of(functions[which], inst)).collect()
+        insts[which].iter().map(|inst| shape(functions[which], inst)).collect()
     });
     let mut aligned = Vec::new();
     let mut align_runs = |before: Range<usize>, after: Range<usize>| {

@@ -2,22 +2,15 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use wavefold_emulator::RunError;
+use wavefold_emulator::LaunchError;
 use wavefold_isa::Target;
 use wavefold_program::{Function, Program, ProgramKind};
 
-use crate::code::Both;
 use crate::comparison::compare;
-use crate::{Doubt, FunctionReport, Options, Report};
-
-/// A function, and the program that holds its data and the functions that it calls.
-#[derive(Clone, Copy, Debug)]
-pub struct Side<'p> {
-    /// The program.
-    pub program: &'p Program,
-    /// The function. It need not be one of the program's: it stands in for the one of its name.
-    pub function: &'p Function,
-}
+use crate::options::Options;
+use crate::pair::Programs;
+use crate::report::{Doubt, FunctionReport, Incomparable, Report, StopReason};
+use crate::side::{Both, Side};
 
 /// Why two programs cannot be compared at all.
 #[derive(Debug, thiserror::Error)]
@@ -44,7 +37,13 @@ pub enum CheckError {
     },
     /// The launch does not fit the kernel.
     #[error(transparent)]
-    Launch(RunError),
+    Launch(LaunchError),
+    /// Registers were named as results, and there are only kernels in machine code or a launch.
+    #[error("a kernel that is launched has no results in registers, so it takes no live-out ones")]
+    LiveOutOfKernel,
+    /// The host has no room for what the sides write.
+    #[error("there is not enough memory to keep what both sides write")]
+    OutOfMemory,
 }
 
 /// Compares each function of `before` with the one of its name in `after`.
@@ -57,24 +56,42 @@ pub fn check(before: &Program, after: &Program, options: &Options) -> Result<Rep
     }
     let is_mir = before.kind == ProgramKind::Mir && after.kind == ProgramKind::Mir;
     let chosen = choose(before, is_mir, options)?;
+    let is_launched = |it: &&Function| it.kernel.is_some() && (!is_mir || options.launch.is_some());
+    if !options.live_out.is_empty() && chosen.iter().all(is_launched) {
+        return Err(CheckError::LiveOutOfKernel);
+    }
     let named: FxHashMap<&str, &Function> =
         after.functions.iter().map(|it| (&*it.name, it)).collect();
     let is_only_pair = before.functions.len() == 1 && after.functions.len() == 1;
     let with_callees = !is_mir || chosen.len() < before.functions.len();
+    let programs = Programs::new(Both { before, after }, with_callees);
     let check_one = |&function: &&Function| {
         let only = after.functions.first().filter(|_| is_only_pair);
         let Some(other) = named.get(&*function.name).copied().or(only) else {
-            return Ok(FunctionReport::inconclusive(&function.name, Doubt::Missing));
+            return FunctionReport::inconclusive(&function.name, Doubt::Missing);
         };
         let (before, after) =
             (Side { program: before, function }, Side { program: after, function: other });
-        compare(Both { before, after }, options, with_callees)
+        compare(&programs, Both { before, after }, options)
     };
     let reports: Vec<_> = match options.parallel && chosen.len() > 1 {
         true => chosen.par_iter().map(check_one).collect(),
         false => chosen.iter().map(check_one).collect(),
     };
-    Ok(Report::new(reports.into_iter().collect::<Result<_, _>>().map_err(CheckError::Launch)?))
+    let error = reports.iter().find_map(|report| error_in(report, options));
+    error.map_or(Ok(Report::new(reports)), Err)
+}
+
+/// What keeps a function from being compared, if the caller or the host is the cause of it.
+fn error_in(report: &FunctionReport, options: &Options) -> Option<CheckError> {
+    let Some(Doubt::TooFewTrials(stopped)) = &report.reason else { return None };
+    match &stopped.reason {
+        StopReason::DoesNotStart(error) if options.launch.is_some() => {
+            Some(CheckError::Launch(error.clone()))
+        }
+        StopReason::OutOfMemory => Some(CheckError::OutOfMemory),
+        _ => None,
+    }
 }
 
 /// Compares one pair of functions. What keeps them from being compared makes it inconclusive.
@@ -90,13 +107,11 @@ pub(crate) fn check_pair(
 ) -> FunctionReport {
     let Both { before, after } = sides;
     let (ours, theirs) = (before.program.target, after.program.target);
-    let report = match ours == theirs {
-        true => compare(sides, options, with_callees).map_err(CheckError::Launch),
-        false => Err(CheckError::Targets { before: ours, after: theirs }),
-    };
-    report.unwrap_or_else(|error| {
-        FunctionReport::inconclusive(&before.function.name, Doubt::Incomparable(error.to_string()))
-    })
+    if ours != theirs {
+        let doubt = Doubt::Incomparable(Incomparable::Targets(ours, theirs));
+        return FunctionReport::inconclusive(&before.function.name, doubt);
+    }
+    compare(&Programs::new(Both::from_fn(|it| sides[it].program), with_callees), sides, options)
 }
 
 fn choose<'p>(

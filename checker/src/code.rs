@@ -1,85 +1,39 @@
 //! One side of a check, lowered, and how its instructions and registers are named in reports.
 
-use std::ops::{Index, IndexMut, Range};
+use std::ops::Range;
 
-use wavefold_emulator::{Executable, LowerOptions, Site, Unspecified};
+use wavefold_emulator::{Executable, LowerOptions, RunError, Site, Unspecified};
 use wavefold_isa::{Inst, Reg, RegFile, Target, Traits};
+use wavefold_program::mir::MemoryOperand;
 use wavefold_program::{Function, Program, ProgramKind};
 
-use crate::{Doubt, Listed, Side};
-
-/// Which of the two sides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Which {
-    Before,
-    After,
-}
-
-impl Which {
-    pub const BOTH: [Which; 2] = [Which::Before, Which::After];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Which::Before => "before",
-            Which::After => "after",
-        }
-    }
-}
-
-/// A value for each side.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Both<T> {
-    pub before: T,
-    pub after: T,
-}
-
-impl<T> Both<T> {
-    pub fn from_fn(mut make: impl FnMut(Which) -> T) -> Both<T> {
-        Both { before: make(Which::Before), after: make(Which::After) }
-    }
-}
-
-impl<T> Index<Which> for Both<T> {
-    type Output = T;
-
-    fn index(&self, which: Which) -> &T {
-        match which {
-            Which::Before => &self.before,
-            Which::After => &self.after,
-        }
-    }
-}
-
-impl<T> IndexMut<Which> for Both<T> {
-    fn index_mut(&mut self, which: Which) -> &mut T {
-        match which {
-            Which::Before => &mut self.before,
-            Which::After => &mut self.after,
-        }
-    }
-}
+use crate::report::Listed;
+use crate::side::{Side, Which};
 
 /// A function and those that it may call, ready to run.
 pub(crate) struct Code<'p> {
     pub side: Side<'p>,
     pub executable: Executable<'p>,
+    options: LowerOptions,
     /// The instruction at each site.
     pub insts: Vec<&'p Inst>,
     /// Each function with its sites, the entry first.
     pub functions: Vec<(&'p Function, Range<usize>)>,
+    /// The memory operands at each site.
+    memory_operands: Vec<Vec<MemoryOperand<'p>>>,
+    /// It has calls or markers.
     pub has_calls: bool,
 }
 
 impl<'p> Code<'p> {
-    pub fn lower(side: Side<'p>, which: Which) -> Result<Code<'p>, Doubt> {
+    pub fn lower(side: Side<'p>, which: Which) -> Result<Code<'p>, RunError> {
         let mut options = LowerOptions::default();
-        // Fast-math flags loosen what `before` promises. They must not excuse what `after` does.
+        // Flags loosen what `before` gives. They must not excuse what `after` does.
         options.unspecified = match which {
             Which::Before => Unspecified::DrawnWithFastMath,
             Which::After => Unspecified::Drawn,
         };
-        let executable = Executable::new(side.program, side.function, options)
-            .map_err(|error| Doubt::Unmodelled(format!("in {}, {error}", which.name())))?;
+        let executable = Executable::new(side.program, side.function, options)?;
         let mut insts: Vec<_> = side.function.insts().map(|(_, inst)| inst).collect();
         let mut functions = vec![(side.function, 0..insts.len())];
         while insts.len() < executable.site_count() {
@@ -89,7 +43,15 @@ impl<'p> Code<'p> {
             functions.push((callee, first..insts.len()));
         }
         let has_calls = insts.iter().any(|inst| inst.opcode.has(Traits::CALL) || inst.is_marker());
-        Ok(Code { side, executable, insts, functions, has_calls })
+        let memory_operands = insts.iter().map(|inst| MemoryOperand::all_of(inst)).collect();
+        Ok(Code { side, executable, options, insts, functions, memory_operands, has_calls })
+    }
+
+    /// The same code, lowered to show each operation. That is slower, and few trials need it.
+    pub fn showing_operations(&self) -> Option<Executable<'p>> {
+        let mut options = self.options;
+        options.shows_operations = true;
+        Executable::new(self.side.program, self.side.function, options).ok()
     }
 
     pub fn target(&self) -> Target {
@@ -97,11 +59,19 @@ impl<'p> Code<'p> {
     }
 
     pub fn is_mir(&self) -> bool {
-        self.side.program.kind == ProgramKind::Mir
+        self.side.is_mir()
     }
 
     pub fn inst(&self, site: Site) -> &'p Inst {
         self.insts[site.index as usize]
+    }
+
+    pub fn sites(&self) -> impl Iterator<Item = (Site, &'p Inst)> {
+        self.insts.iter().enumerate().map(|(index, &inst)| (site_at(index), inst))
+    }
+
+    pub fn memory_operands(&self, site: Site) -> &[MemoryOperand<'p>] {
+        &self.memory_operands[site.index as usize]
     }
 
     /// The position in `functions` of the one that holds a site.
@@ -156,13 +126,4 @@ pub(crate) fn register_name(side: Side, reg: Reg) -> String {
         _ => 'v',
     };
     format!("{sigil}{letter}{}{}", if is_mir { "gpr" } else { "" }, reg.first)
-}
-
-/// The lanes that are set in a mask, lowest first.
-pub(crate) fn lanes_of(mut mask: u64) -> impl Iterator<Item = usize> + Clone {
-    std::iter::from_fn(move || {
-        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
-        mask &= mask - 1;
-        Some(lane)
-    })
 }

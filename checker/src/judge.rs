@@ -1,62 +1,62 @@
-//! Decides whether `after` refines `before` on one input.
+//! Applies the definition of `same` to one input.
 //!
-//! Both sides run under one draw of the unspecified values. If their results differ, the bits in
-//! question are suspects until `before` moves them under some other draw. Those that never move
-//! are specified, and make a difference.
+//! Both sides run under one draw of the unspecified values. Whatever then tells them apart is a
+//! difference, unless it is unspecified in `before`, `before` breaks a promise on this input, or a
+//! fast-math flag covers it.
 
+mod audit;
 mod choices;
-mod hazards;
-mod order;
+mod endless;
+mod examine;
+mod mismatch;
+mod ordering;
+mod races;
+mod redraw;
+mod rounding;
 mod specified;
-mod suspects;
+mod tracking;
 
-use wavefold_emulator::{Cause, FILL_WORDS, RunError, draw_filled_with, strict_draw_filled_with};
+use wavefold_emulator::{Cause, Site};
 
-use self::choices::likely_choices;
-pub(crate) use self::hazards::{Hazard, Hazards};
+pub(crate) use self::audit::{Audit, Broken, move_into_range};
+use self::examine::{Examined, examine, impossible_value};
+pub(crate) use self::mismatch::{Mismatch, Spot};
+use self::mismatch::{Suspects, mismatches};
+pub(crate) use self::ordering::{Misorder, has_ordered_accesses};
+use self::redraw::SCREENING_DRAWS;
+pub(crate) use self::rounding::rounding_flags;
 pub(crate) use self::specified::Specified;
-pub(crate) use self::suspects::Spot;
-use self::suspects::Suspects;
-use crate::code::{Both, Which};
-use crate::input::Stimulus;
-use crate::random::Random;
-use crate::run::{Outcome, Run, Runner, Stop};
+use crate::report::StopReason;
+use crate::run::{FootprintUse, Outcome, Run, Runner, Stop, Trial};
+use crate::side::{Both, Which};
 
-/// How many times the instructions of `before` the same work may take unoptimized code.
-const SLOWDOWN: u64 = 64;
-/// Draws of `before` that clear nearly every suspect that can be cleared.
-const SCREENING_DRAWS: u64 = 12;
-/// The draws that confirm a difference which `after` always shows, in a word that never moved.
-const CONFIRMING_DRAWS: u64 = 256;
-/// How many times more it takes if other bits of the word have moved: carries and exponents are
-/// the kind of bits that only mostly stay put.
-const PARTIAL_WORD_FACTOR: u64 = 16;
-/// A difference that `after` shows in fewer of `RATE_DRAWS` draws cannot be told from chance.
-const FEWEST_SIGHTINGS: u32 = 4;
-const RATE_DRAWS: u64 = 96;
-/// Long runs get fewer draws, but never fewer than this for each sighting.
-const FEWEST_CONFIRMING_DRAWS: u64 = 24;
-const CONFIRMING_WORK: u64 = 10_000_000;
+/// How many mismatches are followed at a time. It bounds the memory for a large launch.
+const MOST_SUSPECTS: usize = 1 << 16;
 
-/// How much effort goes into telling a difference from chance.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Rigour {
+/// How much goes into telling a difference from chance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Effort {
+    /// None: the first mismatch is given, whatever may excuse it.
+    Unexamined,
     /// Enough to guide shrinking.
     Screen,
     /// Enough to report.
     Confirm,
+    /// That, and where each bit of a mismatch is unspecified, the solver judges the value whole.
+    Solve,
 }
 
 /// What one input showed.
 #[derive(Debug)]
 pub(crate) enum Judgement {
     Agree(Agreement),
-    /// Both sides trap.
-    BothTrap,
+    BothTrap(Stop),
     /// `before` did not finish.
     Dropped(Stop),
-    /// The sides differ, but `before` does something on this input that voids its promises.
-    Excused(Hazard),
+    /// The sides differ, but `before` breaks a promise.
+    Excused(Broken),
+    /// The sides differ, but this instruction of `before` may round otherwise, and something rounds.
+    MayRound(Site),
     AfterOutOfFuel,
     Unmodelled(Which, Stop),
     Differ(Difference),
@@ -65,287 +65,168 @@ pub(crate) enum Judgement {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Agreement {
     pub has_results: bool,
-    pub wrote_memory: bool,
+    pub has_written_memory: bool,
+    pub has_returned: bool,
+    pub has_read_unwritten_lds: bool,
     /// The sides differ in words that several lanes write in no set order.
-    pub is_contested: bool,
-    /// The sides differ, but only in what is unspecified.
-    pub is_veiled: bool,
+    pub has_racing_writes: bool,
+    pub has_asked_solver: bool,
+    /// Those of `before`.
+    pub instructions: u64,
 }
 
 #[derive(Debug)]
 pub(crate) enum Difference {
-    Value(Spot),
-    /// Only `after` stops.
-    Fault(Stop),
-}
-
-/// One input, and the terms on which it is tried.
-#[derive(Clone, Copy)]
-pub(crate) struct Case<'s> {
-    pub stimulus: &'s Stimulus,
-    pub draw: u64,
-    /// The fuel of `before`.
-    pub fuel: u64,
-}
-
-impl<'s> Case<'s> {
-    pub fn run(self, which: Which) -> Run<'s> {
-        let fuel =
-            if which == Which::After { self.fuel.saturating_mul(SLOWDOWN + 1) } else { self.fuel };
-        Run { which, stimulus: self.stimulus, draw: self.draw, fuel }
-    }
-
-    /// The same input under its `nth` other draw. The first few fill everything with one word.
-    pub fn redrawn(self, nth: u64) -> Case<'s> {
-        // Zeros and ones between them move every bit that is unspecified outright.
-        let draw = match nth {
-            0 | 1 => nth,
-            4.. if nth < FILL_WORDS.len() as u64 + 2 => nth - 2,
-            _ => Random::of(self.stimulus.contents.seed, nth).bits() | 1 << 63,
-        };
-        Case { draw, ..self }
-    }
+    Value(Mismatch),
+    /// Each bit of it is unspecified, but no choice gives them all.
+    ImpossibleValue(Mismatch),
+    /// Only `after` stops, or leaves its bounds.
+    Stop(Stop),
+    Order(Misorder),
 }
 
 /// Runs both sides on one input, and notes in `ran` the sites that each ran.
+///
+/// The order of accesses takes runs of its own to compare, which [`judge_order`] makes.
 pub(crate) fn judge(
     runner: &mut Runner,
-    case: Case,
-    rigour: Rigour,
+    trial: Trial,
+    effort: Effort,
     ran: &mut Both<Vec<bool>>,
 ) -> Judgement {
+    // Machine code does not say what may be read, so only MIR is held to the bytes of `before`.
+    let has_bounds = runner.pair.sides().are_mir();
     let mut first_run = |run: Run| {
         let outcome = runner.run(run);
         runner.last_ran(run.which).clone_into(&mut ran[run.which]);
         outcome
     };
-    let is_unmodelled = |stop: &Stop| matches!(stop, Stop::Error(RunError::Unmodelled(_)));
-    let traps = |stop: &Stop| stop.cause() == Some(&Cause::Trap);
-    let before = match first_run(case.run(Which::Before)) {
+    let footprint = if has_bounds { FootprintUse::Recorded } else { FootprintUse::Ignored };
+    let before = match first_run(Run { footprint, ..trial.run(Which::Before) }) {
         Ok(before) => before,
-        Err(stop) if is_unmodelled(&stop) => return Judgement::Unmodelled(Which::Before, stop),
-        Err(stop) if traps(&stop) => {
-            return match first_run(case.run(Which::After)) {
-                Err(other) if traps(&other) => Judgement::BothTrap,
+        Err(stop) if stop.is_unmodelled() => return Judgement::Unmodelled(Which::Before, stop),
+        Err(stop) if stop.is(&Cause::Trap) => {
+            return match first_run(trial.run(Which::After)) {
+                Err(other) if other.is(&Cause::Trap) => Judgement::BothTrap(stop),
                 _ => Judgement::Dropped(stop),
             };
         }
         Err(stop) => return Judgement::Dropped(stop),
     };
-    let run = Run { fuel: case.fuel + SLOWDOWN * before.instructions, ..case.run(Which::After) };
-    let inquiry = match first_run(run) {
-        Ok(after) => compare(runner, case, rigour, &before, &after),
-        Err(stop) if is_unmodelled(&stop) => Ok(Judgement::Unmodelled(Which::After, stop)),
-        Err(stop) if stop.cause() == Some(&Cause::Divergent) => Err(stop),
-        Err(stop) => blame(runner, case, &before, stop),
+    let run = Run {
+        fuel: trial.fuel_after(before.instructions),
+        footprint: before
+            .footprint
+            .as_ref()
+            .map_or(FootprintUse::Ignored, FootprintUse::HeldAgainst),
+        ..trial.run(Which::After)
     };
-    inquiry.unwrap_or_else(Judgement::Dropped)
-}
-
-/// Whether the sides differ when all that is unspecified is zero, which few transformations change.
-pub(crate) fn differs_under_zeros(runner: &mut Runner, case: Case) -> bool {
-    let [before, after] = Which::BOTH.map(|which| runner.run(Case { draw: 0, ..case }.run(which)));
-    let initial = runner.initial(Which::Before, case.stimulus);
-    matches!((before, after), (Ok(a), Ok(b)) if !Suspects::between(&a, &b, initial).is_empty())
-}
-
-/// `after` has stopped. That is its fault only if `before` finishes whatever is drawn.
-fn blame(runner: &mut Runner, case: Case, before: &Outcome, stop: Stop) -> Result<Judgement, Stop> {
-    for nth in 0..FEWEST_CONFIRMING_DRAWS {
-        runner.run(case.redrawn(nth).run(Which::Before))?;
+    let judgement = match first_run(run) {
+        Ok(after) => compare(runner, trial, effort, &before, &after),
+        Err(stop) if stop.is_unmodelled() => Ok(Judgement::Unmodelled(Which::After, stop)),
+        Err(stop) if stop.is(&Cause::Divergent) || stop.reason == StopReason::OutOfMemory => {
+            Err(stop)
+        }
+        Err(stop) => blame(runner, trial, effort, &before, stop),
+    };
+    match judgement.unwrap_or_else(Judgement::Dropped) {
+        found @ Judgement::Differ(_) if effort != Effort::Unexamined => {
+            rounding::excuse(runner, trial).map_or(found, Judgement::MayRound)
+        }
+        other => other,
     }
-    let hazards = Hazards::find(runner, case, before)?;
-    Ok(match hazards.first() {
-        Some(hazard) => Judgement::Excused(hazard),
-        None if stop.is_out_of_fuel() => Judgement::AfterOutOfFuel,
-        None => Judgement::Differ(Difference::Fault(stop)),
-    })
+}
+
+/// Compares the volatile and atomic accesses and the fences of one wave, on an input on which the
+/// sides otherwise agree.
+pub(crate) fn judge_order(runner: &mut Runner, trial: Trial) -> Option<Difference> {
+    let misorder = ordering::compare(runner, trial)?;
+    let is_valid = Audit::of(runner, trial).is_ok_and(|audit| audit.first().is_none());
+    (is_valid && rounding::excuse(runner, trial).is_none()).then_some(Difference::Order(misorder))
 }
 
 /// Fails if `before` does not finish under some draw.
 fn compare(
     runner: &mut Runner,
-    case: Case,
-    rigour: Rigour,
+    trial: Trial,
+    effort: Effort,
     before: &Outcome,
     after: &Outcome,
 ) -> Result<Judgement, Stop> {
-    let mut suspects =
-        Suspects::between(before, after, runner.initial(Which::Before, case.stimulus));
     let mut agreement = Agreement {
         has_results: before.has_results(),
-        wrote_memory: !before.memory.is_empty(),
-        is_contested: false,
-        is_veiled: !suspects.is_empty(),
+        has_written_memory: !before.memory.is_empty(),
+        has_returned: before.exec_and_mode.is_some(),
+        has_read_unwritten_lds: before.has_read_unwritten_lds,
+        has_racing_writes: false,
+        has_asked_solver: false,
+        instructions: before.instructions,
     };
-    redraw(runner, case, &mut suspects, 0..SCREENING_DRAWS, None)?;
-    if !suspects.is_empty() && stores_anywhere(runner, case, before)? {
-        suspects.clear_words(|word| before.written(word).is_none());
-    }
-    if suspects.is_empty() {
-        return Ok(Judgement::Agree(agreement));
-    }
-    let hazards = Hazards::find(runner, case, before)?;
-    if let Some(hazard) = hazards.misuse() {
-        return Ok(Judgement::Excused(hazard));
-    }
-    // Which write wins is open, but some write must.
-    suspects.clear_words(|word| hazards.is_contested(word) && after.written(word).is_some());
-    if suspects.is_empty() {
-        agreement.is_contested = true;
-        return Ok(Judgement::Agree(agreement));
-    }
-    let race = hazards.first();
-    if let Some(race) = race {
-        let finishes = redraw(runner, case, &mut suspects, 0..2 * SCREENING_DRAWS, Some(&hazards));
-        suspects.keep_whole_words();
-        if finishes.is_err() || suspects.is_empty() {
-            return Ok(Judgement::Excused(race));
+    let initial = runner.initial(Which::Before, trial.input);
+    let (pair, outcomes) = (runner.pair, Both { before, after });
+    let mut found = mismatches(outcomes, initial, pair).peekable();
+    let has_mismatches = found.peek().is_some();
+    while let Some(&first) = found.peek() {
+        if effort == Effort::Unexamined {
+            return Ok(Judgement::Differ(Difference::Value(first)));
         }
-    }
-    if rigour == Rigour::Confirm {
-        confirm(runner, case, &mut suspects, race.and(Some(&hazards)))?;
-    }
-    Ok(match (suspects.clearest(), race) {
-        (Some(spot), _) => Judgement::Differ(Difference::Value(spot)),
-        (None, Some(race)) => Judgement::Excused(race),
-        (None, None) => Judgement::Agree(agreement),
-    })
-}
-
-/// Whether `before` stores to an unspecified address, so that no number of draws shows every word
-/// that it may write.
-fn stores_anywhere(runner: &mut Runner, case: Case, before: &Outcome) -> Result<bool, Stop> {
-    let draws = if before.memory.is_empty() { 0 } else { SCREENING_DRAWS };
-    for nth in 0..draws {
-        let other = runner.run(case.redrawn(nth).run(Which::Before))?;
-        if other.memory.iter().any(|&(word, _)| before.written(word).is_none()) {
-            return Ok(true);
-        }
-    }
-    Ok(false)
-}
-
-/// Clears the suspects that `before` moves under these draws. With `hazards`, a read that races
-/// gives a drawn value.
-fn redraw(
-    runner: &mut Runner,
-    case: Case,
-    suspects: &mut Suspects,
-    draws: impl Iterator<Item = u64>,
-    hazards: Option<&Hazards>,
-) -> Result<(), Stop> {
-    let cases =
-        draws.map(|nth| case.redrawn(nth)).filter(|it| it.draw != case.draw || hazards.is_some());
-    for case in cases {
-        if suspects.is_empty() {
-            break;
-        }
-        let run = case.run(Which::Before);
-        let outcome = match hazards {
-            Some(hazards) => runner.watch(run, None, Some(&mut hazards.scrambler(case.draw)))?,
-            None => runner.run(run)?,
-        };
-        suspects.clear_moved(&outcome);
-    }
-    Ok(())
-}
-
-/// Keeps only the suspects that are specified beyond reasonable doubt.
-///
-/// If `after` shows a difference in one draw of ten, `before` may show the same value as rarely,
-/// so it takes ten times as many draws of `before` to rule that out.
-fn confirm(
-    runner: &mut Runner,
-    case: Case,
-    suspects: &mut Suspects,
-    hazards: Option<&Hazards>,
-) -> Result<(), Stop> {
-    let start = runner.work;
-    let choices = try_likely_choices(runner, case, suspects)?;
-    let mut other_nans = (2..=u16::MAX)
-        .flat_map(|nth| choices.iter().map(move |&word| strict_draw_filled_with(word, nth)));
-    let mut drawn = 0;
-    // A bit that is left may be rarer than those that were cleared, so it is rated again.
-    let mut rated_bits = 0;
-    while !suspects.is_empty() && suspects.bit_count() != rated_bits {
-        let rarity = rarity(runner, case, suspects);
-        rated_bits = suspects.bit_count();
-        while let Some(is_whole) = suspects.has_whole_word() {
-            let wanted = CONFIRMING_DRAWS * rarity * if is_whole { 1 } else { PARTIAL_WORD_FACTOR };
-            let is_spent = runner.work - start > CONFIRMING_WORK;
-            if drawn >= wanted || (is_spent && drawn >= FEWEST_CONFIRMING_DRAWS * rarity) {
-                break;
-            }
-            let first = 2 * SCREENING_DRAWS + drawn;
-            redraw(runner, case, suspects, first..first + 8, hazards)?;
-            drawn += 8;
-            // A choice that no random draw hits may make a NaN, whose payload is open too.
-            if !is_spent {
-                clear_moved_under(runner, case, suspects, other_nans.by_ref().take(8))?;
+        let suspects = Suspects::new(found.by_ref().take(MOST_SUSPECTS), initial);
+        match examine(runner, trial, outcomes, suspects, effort >= Effort::Confirm)? {
+            Examined::Unspecified => {}
+            Examined::RacingWrites => agreement.has_racing_writes = true,
+            Examined::Excused(broken) => return Ok(Judgement::Excused(broken)),
+            Examined::Different(mismatch) => {
+                return Ok(Judgement::Differ(Difference::Value(mismatch)));
             }
         }
     }
-    Ok(())
-}
-
-/// Runs `before` with everything unspecified set to each value that a compiler might choose, and
-/// returns those values.
-fn try_likely_choices(
-    runner: &mut Runner,
-    case: Case,
-    suspects: &mut Suspects,
-) -> Result<Vec<u32>, Stop> {
-    let start = runner.work;
-    let has_time = |runner: &Runner| runner.work - start < CONFIRMING_WORK / 4;
-    // Each lane has likely choices of its own, so they are tried until a suspect outlasts its own.
-    let (mut tried, mut spots) = (Vec::new(), Vec::new());
-    while let Some(spot) = suspects.clearest().filter(|it| has_time(runner) && !spots.contains(it))
-    {
-        spots.push(spot);
-        for word in likely_choices(runner, case, suspects) {
-            if !suspects.is_empty() && has_time(runner) && !tried.contains(&word) {
-                tried.push(word);
-                let strict = [0, 1].map(|nth| strict_draw_filled_with(word, nth));
-                let draws = [draw_filled_with(word)].into_iter().chain(strict);
-                clear_moved_under(runner, case, suspects, draws)?;
-            }
+    if has_mismatches && effort == Effort::Solve {
+        agreement.has_asked_solver = true;
+        let suspects =
+            Suspects::new(mismatches(outcomes, initial, pair).take(MOST_SUSPECTS), initial);
+        if let Some(mismatch) = impossible_value(runner, trial, before, suspects) {
+            return Ok(Judgement::Differ(Difference::ImpossibleValue(mismatch)));
         }
     }
-    Ok(tried)
+    let beyond_lds = after.beyond_lds.as_ref().filter(|_| before.beyond_lds.is_none());
+    match after.stray.as_ref().or(beyond_lds).filter(|_| before.stray.is_none()) {
+        Some(stray) => match blame(runner, trial, effort, before, stray.clone().into())? {
+            Judgement::Dropped(_) => Ok(Judgement::Agree(agreement)),
+            judgement => Ok(judgement),
+        },
+        None => Ok(Judgement::Agree(agreement)),
+    }
 }
 
-fn clear_moved_under(
+/// `after` has stopped or strayed. That is its fault only if `before` keeps its promises and,
+/// whatever is drawn, finishes and touches the same bytes.
+fn blame(
     runner: &mut Runner,
-    case: Case,
-    suspects: &mut Suspects,
-    draws: impl Iterator<Item = u64>,
-) -> Result<(), Stop> {
-    for draw in draws {
-        suspects.clear_moved(&runner.run(Case { draw, ..case }.run(Which::Before))?);
+    trial: Trial,
+    effort: Effort,
+    before: &Outcome,
+    stop: Stop,
+) -> Result<Judgement, Stop> {
+    if effort == Effort::Unexamined {
+        return Ok(Judgement::Differ(Difference::Stop(stop)));
     }
-    Ok(())
-}
-
-/// Keeps the suspects that `after` shows most often, and returns one in how many draws that is.
-fn rarity(runner: &mut Runner, case: Case, suspects: &mut Suspects) -> u64 {
-    suspects.forget_sightings();
-    let (mut draws, mut most) = (0, 0);
-    while draws < RATE_DRAWS && most < 2 * FEWEST_SIGHTINGS {
-        // Random draws only: the fills say nothing about how likely a value is.
-        let run = case.redrawn(SCREENING_DRAWS + draws).run(Which::After);
-        most = runner.run(run).map_or(most, |outcome| suspects.count_sightings(&outcome));
-        draws += 1;
+    let is_about_addresses = !matches!(stop.reason, StopReason::Fault(_));
+    let footprint =
+        if before.footprint.is_some() { FootprintUse::Recorded } else { FootprintUse::Ignored };
+    for nth in 0..2 * SCREENING_DRAWS {
+        let other = runner.run(Run { footprint, ..trial.redrawn(nth).run(Which::Before) })?;
+        if is_about_addresses && (other.footprint != before.footprint || other.stray.is_some()) {
+            return Ok(Judgement::Dropped(stop));
+        }
     }
-    if most >= FEWEST_SIGHTINGS {
-        suspects.keep_sighted(most.div_ceil(2).max(FEWEST_SIGHTINGS));
-        return draws.div_ceil(most.into());
+    if let Some(broken) = Audit::of(runner, trial)?.first() {
+        return Ok(Judgement::Excused(broken));
     }
-    // A fill is no accident: `before` had the same one, and has been through the others.
-    if case.draw < FILL_WORDS.len() as u64 {
-        suspects.keep_whole_words();
-        return FILL_WORDS.len() as u64;
+    if !stop.reason.is_out_of_fuel() {
+        return Ok(Judgement::Differ(Difference::Stop(stop)));
     }
-    suspects.keep_sighted(FEWEST_SIGHTINGS);
-    1
+    let run = Run { fuel: trial.fuel_after(before.instructions), ..trial.run(Which::After) };
+    let endless = endless::find(runner, run)
+        .map(|place| Stop { reason: StopReason::EndlessLoop, place: Some(place) });
+    Ok(endless.map_or(Judgement::AfterOutOfFuel, |stop| Judgement::Differ(Difference::Stop(stop))))
 }

@@ -1,37 +1,69 @@
 //! Tells whether two AMD GPU functions behave the same, by running both.
 //!
-//! `after` must refine `before`: wherever `before` has a specified result, `after` has that result.
 //! [`check`] compares two programs function by function, and [`check_function`] one pair.
+//!
+//! # What `same` means
+//!
+//! On every input that keeps the **promises** of `before`, `after` gives the **results** of
+//! `before`, as far as those are **specified**.
+//!
+//! - **Promises** (`promises`) are what `before` states: the flags of its instructions, its IR
+//!   signature and attributes, a kernel's metadata and the memory operands, and that it has no data
+//!   race. Nothing else is assumed, but that the buffers of machine code do not overlap.
+//! - **Results** (`results`) are memory, also as a callee sees it; returned and marked values; what
+//!   the calling convention preserves; volatile and atomic accesses and fences, with the order that
+//!   they impose; staying in bounds; and, if there is nothing else, the path taken.
+//! - A bit is **specified** if no choice of the undefined values of `before` changes it. `contract`,
+//!   `reassoc`, `arcp` and `afn` let rounding change, and nothing more.
+//!
+//! `same` is never empty: every changed instruction has run on a real input, some result was
+//! specified, and the sides do not differ only in what is not modelled.
+//!
+//! `judge` applies the definition to one input, `search` chooses the inputs, and `comparison` takes
+//! a pair of functions through both to its report.
 
 mod changes;
 mod check;
 mod code;
 mod comparison;
+mod coverage;
 mod explain;
-mod flow;
+mod frame;
 pub mod fuzz;
 pub mod generate;
 mod input;
+mod input_uses;
 mod interface;
 mod judge;
+mod layout;
 mod legality;
 pub mod llc;
 mod memory;
 mod number;
+mod numbering;
+mod operands;
 mod options;
+mod pair;
+mod promises;
 mod random;
 mod reduce;
 mod report;
+mod results;
 mod run;
 mod search;
 mod shrink;
+mod side;
+mod stand_ins;
 mod steer;
-mod subject;
 mod trace;
+mod unmodelled;
+mod word;
 
-pub use check::{CheckError, Side, check, check_function};
+pub use check::{CheckError, check, check_function};
 pub use options::Options;
 pub use report::{
-    Counterexample, Doubt, Evidence, FunctionReport, Input, Listed, Observed, Report, Verdict,
-    Violation,
+    Behaviour, Breach, BrokenPromise, Content, Counterexample, Doubt, Evidence, FunctionReport,
+    Incomparable, Listed, Location, NamedInput, Note, Number, Observed, Report, StopReason,
+    Stopped, Verdict, Violation,
 };
+pub use side::{Side, Which};

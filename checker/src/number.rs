@@ -20,6 +20,15 @@ pub(crate) fn ones(width: u32) -> u64 {
     u64::MAX >> (64 - width)
 }
 
+/// The lanes that are set in a mask, lowest first.
+pub(crate) fn lanes_of(mut mask: u64) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(lane)
+    })
+}
+
 pub(crate) fn sign_extend(bits: u64, width: u32) -> i64 {
     (bits << (64 - width)) as i64 >> (64 - width)
 }

@@ -1,5 +1,7 @@
 //! What a caller can choose about a check.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use wavefold_emulator::Launch;
 use wavefold_isa::Reg;
 
@@ -16,12 +18,14 @@ pub struct Options<'a> {
     pub function: Option<String>,
     /// The one input of a kernel, in place of generated ones. Its buffers are left as they are.
     pub launch: Option<&'a Launch<'a>>,
-    /// Physical registers that are results at the end, for code that has no return.
+    /// Physical registers that are results at the end, beside those that the code names.
     pub live_out: Vec<Reg>,
     /// Whether to use rayon's threads, or only the caller's.
     pub parallel: bool,
     /// Whether to simplify a counterexample's inputs, which takes a few hundred more runs.
     pub shrink: bool,
+    /// Once this is set, each function that is not finished soon becomes inconclusive.
+    pub stop: Option<&'a AtomicBool>,
     /// Whether undefined registers may be taken for inputs, as hand-written tests mean them.
     pub(crate) stand_ins: bool,
 }
@@ -33,6 +37,10 @@ impl Options<'_> {
     /// Options for a fuzzer's inner loop: few trials, on the caller's thread, with no shrinking.
     pub fn quick(seed: u64) -> Self {
         Options { seed, trials: Some(24), parallel: false, shrink: false, ..Options::default() }
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.stop.is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
 }
 
@@ -46,6 +54,7 @@ impl Default for Options<'_> {
             live_out: Vec::new(),
             parallel: true,
             shrink: true,
+            stop: None,
             stand_ins: true,
         }
     }

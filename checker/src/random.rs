@@ -1,20 +1,20 @@
 //! A small, fast source of seeded choices, the same on every host.
 
-/// SplitMix64.
+use wavefold_emulator::SplitMix64;
+
 #[derive(Clone, Debug)]
-pub(crate) struct Random(u64);
+pub(crate) struct Random(SplitMix64);
 
 impl Random {
     /// The stream that belongs to one part, such as a trial or an address, of a seeded whole.
     #[inline]
     pub fn of(seed: u64, part: u64) -> Random {
-        Random(mix(seed ^ mix(part.wrapping_add(GOLDEN))))
+        Random(SplitMix64(SplitMix64::mix(seed ^ SplitMix64(part).bits())))
     }
 
     #[inline]
     pub fn bits(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(GOLDEN);
-        mix(self.0)
+        self.0.bits()
     }
 
     /// A number from 0 to `count - 1`.
@@ -53,13 +53,4 @@ impl Random {
     pub fn any<'a, T>(&mut self, choices: &'a [T]) -> Option<&'a T> {
         choices.get(self.below(choices.len()))
     }
-}
-
-const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
-
-#[inline]
-fn mix(bits: u64) -> u64 {
-    let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^ bits >> 31
 }

@@ -2,16 +2,16 @@
 
 use wavefold_isa::ValueType;
 
-use crate::code::{Both, lanes_of};
-use crate::input::{Generator, Kind, Kinds, Stimulus, Style};
-use crate::interface::Entry;
-use crate::judge::{Case, Difference, Judgement, Rigour, judge};
-use crate::number::{self, element, ones};
-use crate::run::Runner;
+use crate::input::{Generator, Input, Kind, Kinds, Style, region};
+use crate::judge::{Difference, Effort, Judgement, judge, judge_order};
+use crate::number::{self, element, lanes_of, ones};
+use crate::run::{Runner, Trial};
 use crate::search::Finding;
+use crate::side::Both;
 
+/// As much as a default search takes.
 const MOST_WORK: u64 = 3_000_000;
-/// Values are simplified one by one only in this many lanes.
+/// ValueSource are simplified one by one only in this many lanes.
 const MOST_LANES: usize = 4;
 
 /// A simpler finding, or this one if what seemed simpler is not confirmed.
@@ -22,7 +22,7 @@ pub(crate) fn shrink(runner: &mut Runner, generator: Generator, finding: Finding
         runner,
         generator,
         original: &finding,
-        best: finding.stimulus.clone(),
+        best: finding.input.clone(),
         lane,
         limit,
     };
@@ -33,22 +33,36 @@ pub(crate) fn shrink(runner: &mut Runner, generator: Generator, finding: Finding
         shrinker.lanes();
         generator.starts().for_each(|dword| shrinker.value(dword));
     }
-    let stimulus = shrinker.best;
-    match judge(
-        runner,
-        Case { stimulus: &stimulus, ..finding.case() },
-        Rigour::Confirm,
-        &mut Both::default(),
-    ) {
-        Judgement::Differ(difference) => Finding { stimulus, difference, ..finding },
-        _ => finding,
+    let input = shrinker.best;
+    let trial = Trial { input: &input, ..finding.trial() };
+    match find_again(runner, trial, &finding.difference, Effort::Confirm) {
+        Some(difference) => Finding { input, difference, ..finding },
+        None => finding,
+    }
+}
+
+/// A difference that is looked for in the way that found `original`.
+fn find_again(
+    runner: &mut Runner,
+    trial: Trial,
+    original: &Difference,
+    effort: Effort,
+) -> Option<Difference> {
+    let effort = if let Difference::ImpossibleValue(_) = original { Effort::Solve } else { effort };
+    match (judge(runner, trial, effort, &mut Both::default()), original) {
+        (Judgement::Agree(_), Difference::Order(_)) => judge_order(runner, trial),
+        // A wrong value says more than an access out of bounds, so it is not given up for one.
+        (Judgement::Differ(Difference::Stop(_)), Difference::Value(_)) => None,
+        (Judgement::Differ(difference), _) => Some(difference),
+        _ => None,
     }
 }
 
 fn lane_of(difference: &Difference) -> Option<usize> {
     match difference {
-        Difference::Value(spot) => spot.lane(),
-        Difference::Fault(_) => None,
+        Difference::Value(mismatch) | Difference::ImpossibleValue(mismatch) => mismatch.spot.lane(),
+        Difference::Order(misorder) => Some(misorder.lane),
+        Difference::Stop(_) => None,
     }
 }
 
@@ -56,7 +70,7 @@ struct Shrinker<'a, 'r> {
     runner: &'a mut Runner<'r>,
     generator: Generator<'a>,
     original: &'a Finding,
-    best: Stimulus,
+    best: Input,
     /// The lane in which `best` shows a difference.
     lane: Option<usize>,
     limit: u64,
@@ -64,40 +78,46 @@ struct Shrinker<'a, 'r> {
 
 impl Shrinker<'_, '_> {
     /// Makes a change if the sides still differ with it, and returns whether it now holds.
-    fn attempt(&mut self, change: impl FnOnce(&mut Stimulus)) -> bool {
-        let mut stimulus = self.best.clone();
-        change(&mut stimulus);
-        if stimulus == self.best || self.runner.work > self.limit {
-            return stimulus == self.best;
+    fn attempt(&mut self, change: impl FnOnce(&mut Input)) -> bool {
+        let mut input = self.best.clone();
+        change(&mut input);
+        let wanted = input.clone();
+        self.runner.pair.promises.enforce(&mut input);
+        if input != wanted {
+            return false;
         }
-        let case = Case { stimulus: &stimulus, ..self.original.case() };
-        let Judgement::Differ(difference) =
-            judge(self.runner, case, Rigour::Screen, &mut Both::default())
+        if input == self.best || self.runner.work > self.limit {
+            return input == self.best;
+        }
+        let trial = Trial { input: &input, ..self.original.trial() };
+        let Some(difference) =
+            find_again(self.runner, trial, &self.original.difference, Effort::Screen)
         else {
             return false;
         };
-        (self.best, self.lane) = (stimulus, lane_of(&difference));
+        (self.best, self.lane) = (input, lane_of(&difference));
         true
     }
 
     fn launch(&mut self) {
-        match self.generator.interface.entry {
-            Entry::Kernel { kernel, .. } => {
-                _ = self.best.shape.smaller(kernel).any(|shape| self.attempt(|it| it.shape = shape))
+        match self.generator.grid {
+            Some(limits) => {
+                _ = self.best.shape.smaller(limits).any(|shape| self.attempt(|it| it.shape = shape))
             }
-            Entry::Function { .. } => _ = self.attempt(|it| it.scc = false),
+            None => _ = self.attempt(|it| it.scc = false),
         }
+        self.attempt(|it| it.memory.fills_variables = false);
     }
 
     fn memory(&mut self) {
-        self.attempt(|it| it.contents.planted.clear());
+        self.attempt(|it| it.memory.words.clear());
         for (region, uses) in self.generator.kinds.regions.iter().enumerate() {
             if !uses.is_empty()
                 || self.generator.is_buffer(region)
                 || region == self.best.dwords.len()
             {
-                let mut styles = [Style::Zero, Style::One, Style::Tame(3)].into_iter();
-                styles.any(|style| self.attempt(|it| it.contents.fillings[region].style = style));
+                let mut styles = [Style::Zero, Style::One, Style::Small(3)].into_iter();
+                styles.any(|style| self.attempt(|it| it.memory.fillings[region].style = style));
             }
         }
     }
@@ -107,37 +127,31 @@ impl Shrinker<'_, '_> {
         if self.generator.interface.is_kernel() {
             return;
         }
-        let repeat = |stimulus: &mut Stimulus, lane: usize| {
-            stimulus.dwords.iter_mut().for_each(|lanes| *lanes = [lanes[lane]; 64]);
+        let repeat = |input: &mut Input, lane: usize| {
+            input.dwords.iter_mut().for_each(|lanes| *lanes = [lanes[lane]; 64]);
         };
         let candidates: Vec<usize> =
             self.lane.into_iter().chain(lanes_of(self.best.exec).take(16)).collect();
         if !candidates.iter().any(|&lane| self.attempt(|it| repeat(it, lane))) {
             self.attempt(|it| it.exec = u64::MAX);
-            self.clear_lanes(0, 64, &|stimulus, mask, generator| {
+            self.clear_lanes(0, 64, &|input, mask, generator| {
                 let per_lane =
-                    (0..stimulus.dwords.len()).filter(|&it| generator.interface.is_per_lane(it));
+                    (0..input.dwords.len()).filter(|&it| generator.interface.is_per_lane(it));
                 per_lane.for_each(|dword| {
-                    lanes_of(mask).for_each(|lane| stimulus.dwords[dword][lane] = 0)
+                    lanes_of(mask).for_each(|lane| input.dwords[dword][lane] = 0)
                 });
             });
         }
         let single = 1 << self.lane.unwrap_or(self.best.exec.trailing_zeros() as usize);
         if ![u64::MAX, 1, single].into_iter().any(|exec| self.attempt(|it| it.exec = exec)) {
-            self.clear_lanes(0, 64, &|stimulus, mask, _| {
-                stimulus.exec =
-                    Some(stimulus.exec & !mask).filter(|&it| it != 0).unwrap_or(stimulus.exec);
+            self.clear_lanes(0, 64, &|input, mask, _| {
+                input.exec = Some(input.exec & !mask).filter(|&it| it != 0).unwrap_or(input.exec);
             });
         }
     }
 
     /// Applies `clear` to as many of these lanes as it can, halving them where it cannot.
-    fn clear_lanes(
-        &mut self,
-        first: u32,
-        count: u32,
-        clear: &dyn Fn(&mut Stimulus, u64, Generator),
-    ) {
+    fn clear_lanes(&mut self, first: u32, count: u32, clear: &dyn Fn(&mut Input, u64, Generator)) {
         let (generator, before) = (self.generator, self.best.exec);
         let mask = ones(count) << first;
         let is_cleared = self.attempt(|it| clear(it, mask, generator));
@@ -151,16 +165,16 @@ impl Shrinker<'_, '_> {
     fn value(&mut self, dword: usize) {
         let kind = Kinds::main(&self.generator.kinds.dwords[dword]);
         if self.generator.is_buffer(dword) {
-            let middle = crate::input::region::middle(dword);
-            self.attempt(|it| set(it, dword, 2, u64::MAX, middle));
+            let middle = region::middle(dword);
+            self.attempt(|it| it.set(dword, 2, u64::MAX, middle));
             return;
         }
         let dwords = self.generator.dwords_of(dword, kind);
-        let held = |stimulus: &Stimulus, lane| stimulus.value(dword, dwords, lane);
+        let held = |input: &Input, lane| input.value(dword, dwords, lane);
         let main = held(&self.best, self.lane.unwrap_or(0));
         if [0, main]
             .into_iter()
-            .any(|value| self.attempt(|it| set(it, dword, dwords, u64::MAX, value)))
+            .any(|value| self.attempt(|it| it.set(dword, dwords, u64::MAX, value)))
         {
             return self.simplify(dword, dwords, kind, u64::MAX);
         }
@@ -179,7 +193,7 @@ impl Shrinker<'_, '_> {
         let width = 32 * dwords as u32;
         let plain = [0.0, 1.0, 2.0, -1.0, 3.0, 0.5, -0.5, -2.0]
             .map(|value| number::bits(value, ty) & ones(width));
-        if plain.into_iter().any(|value| self.attempt(|it| set(it, dword, dwords, lanes, value))) {
+        if plain.into_iter().any(|value| self.attempt(|it| it.set(dword, dwords, lanes, value))) {
             return;
         }
         for size in [32, 16, 8, 4, 1] {
@@ -191,17 +205,9 @@ impl Shrinker<'_, '_> {
                     && size < 16
                     && (ones(size) << shift) & number::bits(f64::INFINITY, ty) != 0;
                 if !is_exponent {
-                    self.attempt(|it| {
-                        set(it, dword, dwords, lanes, value & !(ones(size) << shift))
-                    });
+                    self.attempt(|it| it.set(dword, dwords, lanes, value & !(ones(size) << shift)));
                 }
             }
         }
-    }
-}
-
-fn set(stimulus: &mut Stimulus, dword: usize, dwords: usize, lanes: u64, value: u64) {
-    for (half, row) in stimulus.dwords[dword..dword + dwords].iter_mut().enumerate() {
-        lanes_of(lanes).for_each(|lane| row[lane] = (value >> (32 * half)) as u32);
     }
 }

@@ -11,12 +11,14 @@ use wavefold_isa::{Condition, ValueType};
 
 pub(crate) use self::invert::{Step, steps};
 use self::solve::Solver;
-use crate::code::{Code, Which, lanes_of};
-use crate::input::{Generator, Kind, Stimulus, Style, region};
+use crate::code::Code;
+use crate::input::{Generator, Input, Kind, Style, region};
 use crate::memory::Initial;
+use crate::number::lanes_of;
 use crate::number::{self, element, ones, sign_extend};
+use crate::pair::Pair;
 use crate::random::Random;
-use crate::subject::Subject;
+use crate::side::Which;
 use crate::trace::{Event, Trace};
 
 const RELATIONS: [Condition; 3] = [Condition::LESS, Condition::EQUAL, Condition::GREATER];
@@ -58,11 +60,11 @@ pub(crate) fn relations<'t>(
 
 /// What steering works from.
 pub(crate) struct Steering<'a> {
-    pub subject: &'a Subject<'a>,
+    pub pair: &'a Pair<'a>,
     pub generator: Generator<'a>,
     pub which: Which,
     /// The input of the trace, and its memory.
-    pub parent: &'a Stimulus,
+    pub parent: &'a Input,
     pub initial: Initial<'a>,
     pub trace: &'a Trace,
     /// For each site, the relations that a compare there has seen in any trace.
@@ -71,7 +73,7 @@ pub(crate) struct Steering<'a> {
 
 impl Steering<'_> {
     /// The parent, moved toward some goals.
-    pub fn child(&self, random: &mut Random) -> Stimulus {
+    pub fn child(&self, random: &mut Random) -> Input {
         let goals = Goals::of(self);
         let mut solver = Solver::new(self);
         match random.below(8) {
@@ -162,7 +164,8 @@ impl Steering<'_> {
                 let Some(value) = event.sources.get(index).or(event.result.as_ref()) else {
                     return false;
                 };
-                let wanted = self.generator.values.pick(random, Kind::Value(value.ty), Style::Edgy);
+                let wanted =
+                    self.generator.values.pick(random, Kind::Value(value.ty), Style::Edges);
                 match index < event.sources.len() {
                     true => solver.set_source(random, event, index, lane, wanted),
                     false => solver.set_result(random, event, lane, wanted),
@@ -172,7 +175,7 @@ impl Steering<'_> {
     }
 
     /// A kernel may have been promised that its buffers do not overlap. One pointer may be null.
-    fn with_pointers_apart(&self, mut child: Stimulus) -> Stimulus {
+    fn with_pointers_apart(&self, mut child: Input) -> Input {
         let mut may_be_null = true;
         for dword in (0..child.dwords.len()).filter(|&dword| self.generator.is_buffer(dword)) {
             let address = child.value(dword, 2, 0);
@@ -217,8 +220,8 @@ struct Goals {
 
 impl Goals {
     fn of(steering: &Steering) -> Goals {
-        let Steering { subject, which, trace, .. } = *steering;
-        let interface = &subject.interface;
+        let Steering { pair, which, trace, .. } = *steering;
+        let interface = &pair.interface;
         let reach_lanes = trace.loads.iter().any(|load| !load.is_scalar)
             || (0..interface.dwords()).any(|dword| interface.is_per_lane(dword));
         let events = trace.events.len();
@@ -230,12 +233,10 @@ impl Goals {
             reach_lanes,
         };
         for (index, Event { site, sources, .. }) in trace.events.iter().enumerate() {
-            if subject.changed[which][site.index as usize] {
+            if pair.changed[which][site.index as usize] {
                 goals.changed.push(index);
             }
-            if sources.len() > 1
-                && subject.code[which].inst(*site).opcode.info().condition.is_some()
-            {
+            if sources.len() > 1 && pair.code[which].inst(*site).opcode.info().condition.is_some() {
                 goals.compares.push(index);
                 let unseen = RELATIONS
                     .into_iter()

@@ -33,6 +33,8 @@ pub(crate) struct Settings<'a> {
     pub observable: bool,
     /// So is every operation.
     pub shows_operations: bool,
+    /// The stack pointer, and what it counts for each byte of a lane's stack.
+    pub stack_pointer: (ScalarId, u32),
     /// The only function, if results that it never reads may be left out.
     pub lone_function: Option<&'a Function>,
 }
@@ -41,6 +43,7 @@ struct Compiler<'a> {
     target: Target,
     level: Level,
     observable: bool,
+    stack_pointer: (ScalarId, u32),
     readers: Option<unread::Readers<'a>>,
     code: Code,
     formulas: FxHashMap<Formula, alu::Compiled>,
@@ -57,12 +60,14 @@ struct Compiler<'a> {
 }
 
 pub(crate) fn compile(lowered: &semantics::Code, settings: &Settings<'_>) -> Code {
-    let Settings { target, level, observable, shows_operations, lone_function } = *settings;
+    let Settings { target, level, observable, shows_operations, stack_pointer, lone_function } =
+        *settings;
     let mut storage = lowered.numbering.clone();
     let mut compiler = Compiler {
         target,
         level,
         observable,
+        stack_pointer,
         readers: lone_function.and_then(|function| unread::Readers::of(function, target)),
         formulas: FxHashMap::default(),
         constant_rows: FxHashMap::default(),

@@ -10,7 +10,7 @@ use wavefold_semantics::{Context, Symbols, Unspecified, lower};
 use crate::compile::{Settings, compile};
 use crate::image::Image;
 use crate::launch::StackSetup;
-use crate::machine::Code;
+use crate::machine::{Code, ScalarId};
 use crate::{Lanes, LaunchError, Level, RunError};
 
 /// The vector registers of one work-group. Each virtual register has a place of its own.
@@ -100,6 +100,10 @@ impl<'p> Executable<'p> {
                 level,
                 observable,
                 shows_operations: options.shows_operations,
+                stack_pointer: (
+                    ScalarId(wavefold_semantics::stack_pointer(function).first.into()),
+                    stack_scale,
+                ),
                 lone_function,
             },
         );
@@ -157,7 +161,7 @@ impl<'p> Executable<'p> {
         &function[place]
     }
 
-    /// The address given to a global or a function.
+    /// The address given to a global or a function of MIR.
     pub fn address_of(&self, symbol: &str) -> Option<u64> {
         self.image.address_of(symbol)
     }

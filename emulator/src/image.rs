@@ -87,12 +87,6 @@ impl<'p> Image<'p> {
             writable: segment.writable,
             is_external: false,
         }));
-        let globals =
-            program.globals.iter().filter_map(|global| Some((&*global.name, global.address?)));
-        let functions = program.functions.iter().filter_map(|function| {
-            Some((&*function.name, function.insts().next()?.1.origin.address?))
-        });
-        self.addresses.extend(globals.chain(functions));
     }
 
     fn lay_out(

@@ -42,6 +42,7 @@ mod machine;
 mod matrix;
 mod memory;
 mod observe;
+mod random;
 mod run;
 mod shadow;
 mod steps;
@@ -52,12 +53,13 @@ pub use executable::{Executable, LowerOptions, Site};
 pub use fault::{Cause, Fault, RunError};
 pub use host::Level;
 pub use launch::{Given, Launch, LaunchError, ShapeError, Value};
-pub use machine::{FILL_WORDS, draw_filled_with, fill_of_draw, strict_draw_filled_with};
+pub use machine::Draw;
 pub use observe::{Access, AccessKind, Observer, WaveId, WaveView};
+pub use random::SplitMix64;
 pub use run::{DEFAULT_FUEL, RunOptions, RunReport, run};
 pub use shadow::{Decision, MarkedUse, Marking, Shadow};
 pub use trace::Trace;
-pub use trial::{Machine, Memory, Start, Trial};
+pub use trial::{Groups, Machine, Memory, Start, Trial, flat_address};
 pub use wavefold_semantics::{Unspecified, is_modelled as executes};
 
 /// One dword in each of the 64 lanes.

@@ -60,6 +60,11 @@ impl<'a> WaveView<'a> {
         }
     }
 
+    /// The dword at an address of the wave's own stack in every lane, if it has been reached.
+    pub fn stack_dword(&self, address: u32) -> Option<Lanes> {
+        self.wave.stack.row_at(address).copied()
+    }
+
     /// Whether `reg` has a value per lane: a vector register, or an SGPR that depends on a copy
     /// from one.
     pub fn is_per_lane(&self, reg: Reg) -> bool {

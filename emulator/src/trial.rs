@@ -1,17 +1,19 @@
 //! Trials: runs on made-up inputs, with everything unspecified drawn from a seed.
 
 use wavefold_isa::Reg;
+use wavefold_program::AddressSpace;
+use wavefold_semantics::stack_pointer;
 
 use crate::host::{Action, Level};
 use crate::image::Data;
 use crate::launch::{Dispatch, StackSetup, WaveStarter};
 use crate::machine::{Core, Draws, Location, ScalarId, Scheduler, Wave};
-use crate::memory::AddressMap;
+use crate::memory::{AddressMap, address};
 use crate::steps::Step;
 use crate::steps::unspecified::Scramble;
 use crate::{
-    Access, Executable, Lanes, Launch, LaunchError, Observer, RunError, RunReport, Site, WaveId,
-    WaveView,
+    Access, Draw, Executable, Lanes, Launch, LaunchError, Observer, RunError, RunReport, Site,
+    WaveId, WaveView,
 };
 
 /// A trial's memory.
@@ -40,8 +42,44 @@ pub enum Start<'a> {
         /// One dword each, physical or virtual. An SGPR takes lane 0.
         registers: &'a [(Reg, Lanes)],
     },
-    /// A whole grid. Buffers are given as [`Value::Address`](crate::Value::Address).
-    Kernel(&'a Launch<'a>),
+    /// Some work-groups of a grid. Buffers are given as [`Value::Address`](crate::Value::Address).
+    Kernel(&'a Launch<'a>, Groups),
+}
+
+/// The work-groups that run: a box within the grid. They do as they would if they came first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Groups {
+    /// The lowest id on each axis.
+    pub first: [u32; 3],
+    /// How many there are on each axis.
+    pub count: [u32; 3],
+}
+
+impl Groups {
+    /// Every work-group of a grid.
+    pub const fn all(grid: [u32; 3]) -> Groups {
+        Groups { first: [0; 3], count: grid }
+    }
+
+    /// One work-group.
+    pub const fn only(id: [u32; 3]) -> Groups {
+        Groups { first: id, count: [1; 3] }
+    }
+
+    /// Their ids, in the order in which they run.
+    pub fn ids(self) -> impl Iterator<Item = [u32; 3]> {
+        let axis = move |at: usize| self.first[at]..self.first[at].saturating_add(self.count[at]);
+        axis(2).flat_map(move |z| axis(1).flat_map(move |y| axis(0).map(move |x| [x, y, z])))
+    }
+}
+
+/// The flat address of a place in an address space.
+pub fn flat_address(space: AddressSpace, address: u64) -> u64 {
+    match space {
+        AddressSpace::Lds => u64::from(address::SHARED_APERTURE) << 32 | address,
+        AddressSpace::Private => u64::from(address::PRIVATE_APERTURE) << 32 | address,
+        _ => address,
+    }
 }
 
 /// One run of a function or kernel.
@@ -49,8 +87,8 @@ pub enum Start<'a> {
 pub struct Trial<'a> {
     /// Its inputs, apart from memory.
     pub start: Start<'a>,
-    /// Seeds everything unspecified. See [`FILL_WORDS`](crate::FILL_WORDS) for the first seeds.
-    pub draw: u64,
+    /// Everything unspecified.
+    pub draw: Draw,
     /// The most instructions that it may run.
     pub fuel: u64,
 }
@@ -68,6 +106,16 @@ impl Executable<'_> {
         variables.map(|data| (data.address, data.bytes.len() as u64, &*data.bytes)).collect()
     }
 
+    /// The bytes of LDS that a kernel and its variables take, before any that a launch adds.
+    pub fn static_lds_bytes(&self) -> u64 {
+        self.image.lds_bytes
+    }
+
+    /// The private address that a wave's stack pointer stands for.
+    pub fn stack_top(&self, wave: &WaveView<'_>) -> Option<u32> {
+        Some(wave.lanes(stack_pointer(self.functions[0]))?[0] / self.stack_scale)
+    }
+
     pub(crate) fn function_stack(&self) -> &StackSetup {
         self.function_stack.get_or_init(|| StackSetup::for_function(self))
     }
@@ -80,6 +128,8 @@ pub struct Machine<'a> {
     covered: Vec<bool>,
     scramble: Step,
     single_lanes: u64,
+    lds_bytes: u32,
+    own_stack_from: u32,
 }
 
 impl<'a> Machine<'a> {
@@ -95,7 +145,14 @@ impl<'a> Machine<'a> {
             covered: vec![false; executable.site_count()],
             scramble,
             single_lanes: 0,
+            lds_bytes: 0,
+            own_stack_from: 0,
         }
+    }
+
+    /// Leaves a function's stack below this address to the trial's [`Memory`].
+    pub fn with_own_stack_from(self, address: u32) -> Self {
+        Machine { own_stack_from: address, ..self }
     }
 
     /// Runs one trial. Falling off the last block ends a wave, as a return or `S_ENDPGM` does.
@@ -111,14 +168,17 @@ impl<'a> Machine<'a> {
             ref mut covered,
             scramble,
             ref mut single_lanes,
+            ref mut lds_bytes,
+            own_stack_from,
         } = *self;
         if !executable.options.is_observable() {
             return Err(LaunchError::NotObservable.into());
         }
         let dispatch = match trial.start {
-            Start::Kernel(launch) => Some(Dispatch::new(executable, launch)?),
+            Start::Kernel(launch, _) => Some(Dispatch::new(executable, launch)?),
             Start::Function { .. } => None,
         };
+        *lds_bytes = dispatch.as_ref().map_or(0, |dispatch| dispatch.lds_bytes);
         let constants =
             executable.image.data.iter().filter(|data| !data.writable && !data.is_external);
         let buffers = dispatch.as_ref().map(Dispatch::regions).unwrap_or_default();
@@ -131,7 +191,7 @@ impl<'a> Machine<'a> {
         core.memory = Some(memory);
         covered.fill(false);
         core.covered = covered;
-        core.draws = Some(Draws::new(trial.draw));
+        core.draws = Some(Draws::of(trial.draw));
         core.observer = observer.map(|observer| observer as &mut dyn Observer);
         (scheduler.executed, scheduler.limit) = (0, trial.fuel);
         let forget = |core: &mut Core<'_>| {
@@ -143,12 +203,14 @@ impl<'a> Machine<'a> {
                 scheduler.run_group(&mut core, 1, |core| {
                     forget(core);
                     start_function(executable, &mut core.wave, exec, scc, registers);
+                    let extent = &mut core.wave.stack.extent;
+                    extent.start = extent.start.max(own_stack_from).min(extent.end);
                 })
             }
-            (Start::Kernel(_), dispatch) => dispatch.iter().try_for_each(|dispatch| {
+            (Start::Kernel(_, groups), dispatch) => dispatch.iter().try_for_each(|dispatch| {
                 let starter = WaveStarter::new(executable, dispatch);
-                (0..dispatch.group_count()).try_for_each(|number| {
-                    let mut id = WaveId { group: dispatch.group(number), wave: 0 };
+                groups.ids().try_for_each(|group| {
+                    let mut id = WaveId { group, wave: 0 };
                     scheduler.run_group(&mut core, starter.wave_count(), |core| {
                         forget(core);
                         starter.start(&mut core.wave, id);
@@ -167,6 +229,11 @@ impl<'a> Machine<'a> {
     /// modes. Each takes about as long as a whole instruction does otherwise.
     pub fn single_lanes(&self) -> u64 {
         self.single_lanes
+    }
+
+    /// The bytes of LDS that the last trial's launch gave each work-group.
+    pub fn lds_bytes(&self) -> u32 {
+        self.lds_bytes
     }
 
     /// The waves of the last work-group that ran, as they ended, each with its last instruction.

@@ -28,6 +28,8 @@ features! {
     // A kernel's start
     /// The three work-item ids arrive in `v0`, ten bits each.
     has_packed_item_ids: Gfx90a..;
+    /// A buffer access to scratch checks its register offset before it adds the constant one.
+    checks_range_of_scratch: ..=Gfx803;
     /// The hardware sets up FLAT_SCRATCH, and the stack is reached with `scratch_` instructions.
     has_architected_flat_scratch: Gfx942..;
     /// TTMP6 to TTMP11 hold the dispatch packet's address, the work-group's ids and the wave's.

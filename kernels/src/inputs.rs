@@ -103,7 +103,7 @@ fn contents(argument: &Argument, seed: u64) -> Vec<u8> {
         &Argument::Buffer { buffer: element, count, ref fill, .. } => {
             let mut bytes = vec![0; count * element.size()];
             for (step, place) in (1..).zip(bytes.chunks_exact_mut(element.size())) {
-                let bits = draw(fill, element, splitmix64(seed, step));
+                let bits = draw(fill, element, wavefold_emulator::SplitMix64(seed).at(step));
                 place.copy_from_slice(&bits.to_le_bytes()[..place.len()]);
             }
             bytes
@@ -133,13 +133,6 @@ fn draw(fill: &Fill, element: Element, random: u64) -> u64 {
 /// An integer modulo 2^64.
 fn wrapped(number: &Number) -> u64 {
     number.as_i128().unwrap_or(0) as u64
-}
-
-fn splitmix64(seed: u64, step: u64) -> u64 {
-    let bits = step.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(seed);
-    let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^ bits >> 31
 }
 
 fn elements(bytes: &[u8], element: Element) -> impl Iterator<Item = u64> {

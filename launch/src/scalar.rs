@@ -102,7 +102,7 @@ fn to_odd(value: f64) -> f32 {
 /// Fills `bytes` with floats from [0, 1), or with integers of any value.
 pub(crate) fn fill_random(ty: ScalarType, seed: u64, bytes: &mut [u8]) {
     for (count, element) in (seed << 40..).zip(bytes.chunks_exact_mut(ty.size())) {
-        let random = splitmix(count);
+        let random = wavefold_emulator::SplitMix64(0).at(count + 1);
         let fraction = |digits: u32| (random >> (64 - digits)) as f64 / (1u64 << digits) as f64;
         let bits = match ty {
             F16 => f16::from_f64(fraction(f16::MANTISSA_DIGITS)).to_bits().into(),
@@ -113,13 +113,6 @@ pub(crate) fn fill_random(ty: ScalarType, seed: u64, bytes: &mut [u8]) {
         };
         element.copy_from_slice(&bits.to_le_bytes()[..ty.size()]);
     }
-}
-
-fn splitmix(count: u64) -> u64 {
-    let mut z = (count + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    z ^ z >> 31
 }
 
 #[cfg(test)]

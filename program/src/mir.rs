@@ -29,6 +29,7 @@ mod memory_operand;
 mod module;
 mod pasted;
 mod print;
+mod register_mask;
 mod renaming;
 mod scanner;
 mod source;
@@ -50,6 +51,7 @@ pub use self::ir::{
 pub use self::memory_operand::{AtomicOrdering, MemoryOperand, PointerInfo};
 pub use self::module::processor_of_triple;
 pub use self::print::instruction_text;
+pub use self::register_mask::PreservedByCall;
 pub use self::renaming::Renaming;
 pub(crate) use self::source::{BlockSource, FileSource, FunctionSource};
 pub use self::write::write;

@@ -1,5 +1,7 @@
 //! The stack frame of a MIR function whose stack objects have no offsets yet.
 
+use std::ops::Range;
+
 use wavefold_isa::{Operand, Reg, abi};
 use wavefold_program::{Function, StackObject};
 
@@ -42,19 +44,10 @@ pub struct Frame {
 impl Frame {
     /// Gives the scalars their values for a frame that starts at a private address.
     pub fn lay_out(&self, start: u32, mut set: impl FnMut(ScalarId, u32)) {
-        let fixed_end =
-            |object: &StackObject| Some(object.size.saturating_add_signed(object.fixed_offset?));
-        let mut end =
-            start.saturating_add(self.objects.iter().filter_map(fixed_end).max().unwrap_or(0));
-        for (index, object) in (0..).zip(&self.objects) {
-            let mut address = start.wrapping_add_signed(object.fixed_offset.unwrap_or(0));
-            if object.fixed_offset.is_none() {
-                address = end.checked_next_multiple_of(object.alignment.max(4)).unwrap_or(u32::MAX);
-                end = address.saturating_add(object.size);
-            }
+        let end = place(&self.objects, start, |index, address| {
             set(self.addresses.plus(2 * index), address);
             set(self.addresses.plus(2 * index + 1), 0);
-        }
+        });
         set(self.addresses.plus(2 * self.objects.len() as u32), start.wrapping_mul(self.scale));
         if self.moves_pointer {
             let top = end.checked_next_multiple_of(16).unwrap_or(u32::MAX).wrapping_mul(self.scale);
@@ -62,4 +55,41 @@ impl Frame {
             set(ScalarId(Reg::STACK_POINTER.first.into()), top);
         }
     }
+}
+
+/// Gives each object its address in a frame that starts at `start`, and returns the frame's end.
+///
+/// The objects keep the distances that `localstackalloc` gives them, which code may rely on.
+fn place(objects: &[StackObject], start: u32, mut set: impl FnMut(u32, u32)) -> u32 {
+    let align = |end: u32, to: u32| end.checked_next_multiple_of(to.max(1)).unwrap_or(u32::MAX);
+    let fixed_end = |it: &StackObject| Some(it.size.saturating_add_signed(it.fixed_offset?));
+    let locals = objects.iter().filter(|it| it.fixed_offset.is_none());
+    let mut end = start.saturating_add(objects.iter().filter_map(fixed_end).max().unwrap_or(0));
+    end = align(end, locals.map(|it| it.alignment).fold(4, u32::max));
+    for (index, object) in (0..).zip(objects) {
+        let mut address = start.wrapping_add_signed(object.fixed_offset.unwrap_or(0));
+        if object.fixed_offset.is_none() {
+            address = align(end, object.alignment);
+            end = address.saturating_add(object.size);
+        }
+        set(index, address);
+    }
+    end
+}
+
+/// Where a function's frame starts if nothing has called it.
+pub(crate) fn start_without_caller(function: &Function) -> u32 {
+    if function.kernel.is_some() { 0 } else { FIRST_STACK_POINTER }
+}
+
+/// The private addresses of the stack objects of a function that nothing has called, if it still
+/// names them.
+pub fn object_addresses(function: &Function) -> Option<Vec<Range<u32>>> {
+    has_abstract_frame(function).then(|| {
+        let (objects, mut addresses) = (&function.frame.objects, Vec::new());
+        place(objects, start_without_caller(function), |index, address| {
+            addresses.push(address..address.saturating_add(objects[index as usize].size));
+        });
+        addresses
+    })
 }

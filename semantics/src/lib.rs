@@ -45,7 +45,7 @@ pub use alu::{Builtin, Formula, IntegerOperation};
 pub use constant::{fold_constants, is_modelled};
 pub use definition::{Controls, Definition, Env, Frequency, Outcome, Reader, Signature, Sources};
 pub use domain::{Domain, Words};
-pub use frame::{FIRST_STACK_POINTER, Frame, stack_pointer};
+pub use frame::{FIRST_STACK_POINTER, Frame, object_addresses, stack_pointer};
 pub use lanes::LanePattern;
 pub use lower::{Context, Symbols, Unspecified, lower};
 pub use meaning::Meaning;

@@ -4,9 +4,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use wavefold_isa::{Inst, InstFlags, Operand, RegFlags};
 use wavefold_program::Function;
+use wavefold_program::mir::MemoryOperand;
 
 /// Equal hashes are taken for equal instructions, so the hasher is a strong one.
-pub(super) fn of(function: &Function, inst: &Inst) -> u64 {
+pub(crate) fn shape(function: &Function, inst: &Inst) -> u64 {
     let mut hasher = DefaultHasher::new();
     let meaningful = InstFlags::NNAN | InstFlags::NINF | InstFlags::NSZ | InstFlags::DEAD_SCC;
     (inst.opcode, inst.form, inst.modifiers, inst.flags & meaningful).hash(&mut hasher);
@@ -18,6 +19,9 @@ pub(super) fn of(function: &Function, inst: &Inst) -> u64 {
     for implicit in &inst.implicit {
         implicit.is_def.hash(&mut hasher);
         add_operand(function, implicit.operand, implicit.flags, &mut hasher);
+    }
+    for operand in MemoryOperand::all_of(inst).into_iter().filter(MemoryOperand::is_ordered) {
+        (operand.is_volatile, operand.ordering, operand.sync_scope).hash(&mut hasher);
     }
     hasher.finish()
 }

@@ -3,8 +3,9 @@
 use wavefold_emulator::Site;
 use wavefold_isa::ValueType;
 
-use crate::code::{Both, Code, Which};
+use crate::code::Code;
 use crate::number::ones;
+use crate::side::{Both, Which};
 use crate::trace::{Node, Origin, Trace};
 
 /// The instructions furthest back that still account for the difference. While both sides do the

@@ -3,68 +3,80 @@
 use wavefold_isa::ValueType;
 use wavefold_program::ArgumentKind;
 
-use super::{Contents, Filling, Kind, Kinds, Shape, Stimulus, Style, Values, region};
-use crate::interface::{Entry, Interface};
+use super::data::{Filling, Input};
+use super::kinds::{Kind, Kinds};
+use super::region;
+use super::shape::{GridLimits, Shape};
+use super::values::{Style, ValueSource};
+use crate::interface::Interface;
 use crate::random::Random;
+
+/// Which values an input is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mix {
+    /// Small counts and moderate floats, with which loops end and sums stay finite.
+    Moderate,
+    /// Edges, constants and noise.
+    Extreme,
+    /// Small counts, and floats of this style, on which arithmetic is exact.
+    Exact(Style),
+}
 
 /// What inputs are made from.
 #[derive(Clone, Copy)]
 pub(crate) struct Generator<'a> {
     pub interface: &'a Interface<'a>,
-    pub values: &'a Values,
+    pub values: &'a ValueSource,
     pub kinds: &'a Kinds,
-    /// Launches and counts are the smallest of up to this many that are drawn.
-    pub frugality: usize,
-    /// Launches are one large work-group, which fills more of its LDS.
+    /// Those of a kernel.
+    pub grid: Option<&'a GridLimits>,
+    /// Up to this many launches or counts are drawn, and the smallest is taken.
+    pub smallest_of: usize,
+    /// Launches are mostly one large work-group, which fills more of its LDS.
     pub prefers_large_groups: bool,
-    /// Some launches have many work-groups.
-    pub has_large_grids: bool,
 }
 
 impl Generator<'_> {
-    /// A new input. One that is not `wild` keeps to small counts and moderate floats.
-    pub fn fresh(&self, random: &mut Random, wild: bool) -> Stimulus {
-        let mut stimulus = Stimulus {
-            exec: u64::MAX,
-            scc: random.percent(50),
-            dwords: vec![[0; 64]; self.interface.dwords()],
-            shape: Shape::WAVE,
-            contents: Contents { seed: random.bits(), ..Contents::default() },
-        };
-        self.pick_lanes(random, &mut stimulus);
+    /// A new input.
+    pub fn fresh(&self, random: &mut Random, mix: Mix) -> Input {
+        let mut input = Input::zeros(self.interface.dwords());
+        (input.scc, input.memory.seed) = (random.percent(50), random.bits());
+        input.memory.fills_variables = random.percent(50);
+        self.pick_lanes(random, &mut input);
         // Now and then all lanes agree, so that branches on the whole wave go both ways.
-        let uniform = random.percent(8);
+        let uniform = random.percent(if matches!(mix, Mix::Exact(_)) { 50 } else { 8 });
         let mut dword = 0;
-        while dword < stimulus.dwords.len() {
-            // A kernel's counts are rarely worth making wild all at once.
-            let wild = wild && (!self.interface.is_kernel() || random.percent(40));
-            dword += self.fill(random, &mut stimulus, dword, wild, uniform);
+        while dword < input.dwords.len() {
+            // A kernel rarely finishes if all of its counts are extreme at once.
+            let is_spared = mix == Mix::Extreme && self.interface.is_kernel() && random.percent(60);
+            let mix = if is_spared { Mix::Moderate } else { mix };
+            dword += self.fill(random, &mut input, dword, mix, uniform);
         }
         let regions = self.kinds.regions.iter();
-        stimulus.contents.fillings = regions.map(|uses| filling(random, uses, wild)).collect();
-        stimulus
+        input.memory.fillings = regions.map(|uses| filling(random, uses, mix)).collect();
+        input
     }
 
     /// `parent` with one thing changed, so that what made it finish mostly still holds.
-    pub fn varied(&self, random: &mut Random, parent: &Stimulus) -> Stimulus {
-        let mut stimulus = parent.clone();
+    pub fn varied(&self, random: &mut Random, parent: &Input) -> Input {
+        let mut input = parent.clone();
         match random.below(6) {
-            0 => self.pick_lanes(random, &mut stimulus),
-            1..=3 if !stimulus.dwords.is_empty() => {
+            0 => self.pick_lanes(random, &mut input),
+            1..=3 if !input.dwords.is_empty() => {
                 let starts: Vec<usize> = self.starts().collect();
                 let dword = random.pick(&starts);
-                self.fill(random, &mut stimulus, dword, true, false);
+                self.fill(random, &mut input, dword, Mix::Extreme, false);
             }
             _ => {
-                stimulus.contents.seed = random.bits();
-                for (old, uses) in stimulus.contents.fillings.iter_mut().zip(&self.kinds.regions) {
+                input.memory.seed = random.bits();
+                for (old, uses) in input.memory.fillings.iter_mut().zip(&self.kinds.regions) {
                     if random.percent(50) {
-                        *old = filling(random, uses, true);
+                        *old = filling(random, uses, Mix::Extreme);
                     }
                 }
             }
         }
-        stimulus
+        input
     }
 
     /// The dwords at which values start.
@@ -77,6 +89,12 @@ impl Generator<'_> {
             )
         };
         std::iter::successors(Some(0), next).take_while(|&dword| dword < self.kinds.dwords.len())
+    }
+
+    /// The dwords that may be counts: those of integers that are not known to be addresses.
+    pub fn counts(&self) -> impl Iterator<Item = usize> {
+        let kind = |dword: usize| Kinds::main(&self.kinds.dwords[dword]);
+        self.starts().filter(move |&it| matches!(kind(it), Kind::Value(ty) if !ty.is_float()))
     }
 
     /// How many dwords a value of this kind fills here: two only if the next is its like.
@@ -95,21 +113,21 @@ impl Generator<'_> {
         arguments.any(|it| it.kind == ArgumentKind::Buffer && it.offset as usize == 4 * dword)
     }
 
-    fn pick_lanes(&self, random: &mut Random, stimulus: &mut Stimulus) {
-        match self.interface.entry {
-            Entry::Function { .. } => stimulus.exec = exec(random),
-            Entry::Kernel { kernel, uses_rows, .. } => {
-                let shapes = (0..=random.below(self.frugality))
-                    .map(|_| Shape::pick(random, kernel, uses_rows));
-                stimulus.shape = shapes.min_by_key(|shape| shape.waves()).unwrap_or(Shape::WAVE);
-                if self.prefers_large_groups && random.percent(70) {
-                    let shapes = (0..3).map(|_| Shape::pick(random, kernel, uses_rows));
-                    let largest = shapes.max_by_key(|shape| shape.waves_in_group());
-                    stimulus.shape = Shape { grid: [1; 3], ..largest.unwrap_or(Shape::WAVE) };
-                } else if self.has_large_grids && random.percent(20) {
-                    stimulus.shape.grid = Shape::large_grid(random, uses_rows);
-                }
-            }
+    fn pick_lanes(&self, random: &mut Random, input: &mut Input) {
+        let Some(limits) = self.grid else { return input.exec = exec(random) };
+        let shapes = (0..=random.below(self.smallest_of)).map(|_| Shape::pick(random, limits));
+        input.shape = shapes.min_by_key(|shape| shape.waves()).unwrap_or(Shape::WAVE);
+        if self.prefers_large_groups && random.percent(50) {
+            let shapes = (0..3).map(|_| Shape::pick(random, limits));
+            let largest = shapes.max_by_key(|shape| shape.waves_in_group());
+            input.shape = Shape::whole([1; 3], largest.unwrap_or(input.shape).block);
+        } else if random.percent(20) {
+            let id = match random.below(3) {
+                0 => random.below(64) as u64,
+                1 => (1 << random.below(32)) - random.below(2) as u64,
+                _ => self.values.element(random, ValueType::I32, Style::Edges),
+            };
+            input.shape = input.shape.with_group_id(random, limits, id as u32);
         }
     }
 
@@ -117,16 +135,16 @@ impl Generator<'_> {
     fn fill(
         &self,
         random: &mut Random,
-        stimulus: &mut Stimulus,
+        input: &mut Input,
         dword: usize,
-        wild: bool,
+        mix: Mix,
         uniform: bool,
     ) -> usize {
         let uses = &self.kinds.dwords[dword];
         let kind = match random.any(uses) {
             _ if self.is_buffer(dword) => Kind::Pointer,
             Some(&kind) if random.percent(50) => kind,
-            None if wild => {
+            None if mix == Mix::Extreme => {
                 Kind::Value(random.pick(&[ValueType::I32, ValueType::I32, ValueType::F32]))
             }
             _ => Kinds::main(uses),
@@ -138,12 +156,13 @@ impl Generator<'_> {
             1
         };
         let mut values = [0; 64];
-        let is_count = self.interface.is_kernel() && !wild && !kind.shown().is_float();
+        let is_count =
+            self.interface.is_kernel() && mix != Mix::Extreme && !kind.shown().is_float();
         match kind {
-            Kind::Pointer => self.pointers(random, stimulus, dword, &mut values[..lanes]),
+            Kind::Pointer => pointers(random, dword, &mut values[..lanes]),
             _ if is_count => {
                 let counts =
-                    (0..=random.below(self.frugality)).map(|_| stimulus.shape.count(random));
+                    (0..=random.below(self.smallest_of)).map(|_| input.shape.count(random));
                 values[0] = counts.min_by_key(|count| count.wrapping_sub(1)).unwrap_or(0);
             }
             Kind::Offset if random.percent(70) => {
@@ -151,11 +170,11 @@ impl Generator<'_> {
                 spaced(random, first, &mut values[..lanes]);
             }
             Kind::Offset => {
-                self.numbers(random, stimulus, dword, Kind::INTEGER, wild, &mut values[..lanes])
+                self.numbers(random, input, dword, Kind::INTEGER, mix, &mut values[..lanes])
             }
-            _ => self.numbers(random, stimulus, dword, kind, wild, &mut values[..lanes]),
+            _ => self.numbers(random, input, dword, kind, mix, &mut values[..lanes]),
         }
-        for (half, row) in stimulus.dwords[dword..dword + dwords].iter_mut().enumerate() {
+        for (half, row) in input.dwords[dword..dword + dwords].iter_mut().enumerate() {
             *row = std::array::from_fn(|lane| (values[lane & (lanes - 1)] >> (32 * half)) as u32);
         }
         dwords
@@ -164,21 +183,23 @@ impl Generator<'_> {
     fn numbers(
         &self,
         random: &mut Random,
-        stimulus: &Stimulus,
+        input: &Input,
         dword: usize,
         kind: Kind,
-        wild: bool,
+        mix: Mix,
         values: &mut [u64],
     ) {
-        let style = if wild && random.percent(90) { Style::Edgy } else { style(random, wild) };
+        let is_extreme = mix == Mix::Extreme;
+        let style =
+            if is_extreme && random.percent(90) { Style::Edges } else { style(random, kind, mix) };
         let dwords = self.dwords_of(dword, kind);
         // Operands that are equal, next to each other or opposite.
         let earlier = (dword + 1).saturating_sub(dwords);
         let sign = 1 << (kind.shown().width() - 1);
         let echoes = if random.percent(4) { 100 } else { 12 };
         for (lane, value) in values.iter_mut().enumerate() {
-            *value = if wild && earlier > 0 && random.percent(echoes) {
-                let other = stimulus.value(random.below(earlier), dwords, lane);
+            *value = if is_extreme && earlier > 0 && random.percent(echoes) {
+                let other = input.value(random.below(earlier), dwords, lane);
                 let (next, previous) = (other.wrapping_add(1), other.wrapping_sub(1));
                 random.pick(&[
                     other,
@@ -195,28 +216,17 @@ impl Generator<'_> {
             };
         }
     }
+}
 
-    /// A kernel's pointers are far apart. Those of a function sometimes coincide.
-    fn pointers(&self, random: &mut Random, stimulus: &Stimulus, dword: usize, values: &mut [u64]) {
-        let is_earlier = |&other: &usize| self.kinds.dwords[other].contains(&Kind::Pointer);
-        let earlier: Vec<usize> = (0..dword.saturating_sub(1)).filter(is_earlier).collect();
-        if !self.interface.is_kernel()
-            && let Some(&other) = random.any(&earlier).filter(|_| random.percent(25))
-        {
-            let shift = random.pick(&[0, 0, 0, 4, 8, 16, -4, -8, -16]);
-            for (lane, value) in values.iter_mut().enumerate() {
-                *value = stimulus.value(other, 2, lane).wrapping_add_signed(shift);
-            }
-            return;
-        }
-        // A region's middle is a multiple of 2^32, so just below it, offsets carry.
-        let below = match random.below(4) {
-            0 => 256 << random.below(4),
-            1 => random.bits() >> 32 & !0xff,
-            _ => 0,
-        };
-        spaced(random, region::middle(dword) - below, values);
-    }
+/// Addresses in the region of the pointer that starts at `dword`.
+fn pointers(random: &mut Random, dword: usize, addresses: &mut [u64]) {
+    // A region's middle is a multiple of 2^32, so just below it, offsets carry.
+    let below = match random.below(4) {
+        0 => 256 << random.below(4),
+        1 => random.bits() >> 32 & !0xff,
+        _ => 0,
+    };
+    spaced(random, region::middle(dword) - below, addresses);
 }
 
 /// Addresses that are aligned and the same distance apart.
@@ -225,21 +235,21 @@ fn spaced(random: &mut Random, first: u64, addresses: &mut [u64]) {
     (0..).zip(addresses).for_each(|(lane, address)| *address = first + lane * stride);
 }
 
-fn style(random: &mut Random, wild: bool) -> Style {
-    match wild {
-        true => {
-            random.pick(&[Style::Edgy, Style::Edgy, Style::Noise, Style::Tame(8), Style::Tame(16)])
-        }
-        false => Style::Tame(random.pick(&[2, 3, 3, 4, 5, 6])),
+fn style(random: &mut Random, kind: Kind, mix: Mix) -> Style {
+    use Style::{Edges, Noise, Small};
+    match mix {
+        Mix::Extreme => random.pick(&[Edges, Edges, Noise, Small(8), Small(16)]),
+        Mix::Exact(style) if kind.shown().is_float() => style,
+        _ => Small(random.pick(&[2, 3, 3, 4, 5, 6])),
     }
 }
 
-fn filling(random: &mut Random, uses: &[Kind], wild: bool) -> Filling {
+fn filling(random: &mut Random, uses: &[Kind], mix: Mix) -> Filling {
     let any = random.any(uses).copied().filter(|_| random.percent(30));
     let kind = any.unwrap_or_else(|| Kinds::main(uses));
-    // Integers that are only data deserve all their bits, even when the rest is tame.
-    let wild = wild || (!kind.shown().is_float() && random.percent(30));
-    Filling { kind, style: style(random, wild) }
+    // Integers that are only data deserve all their bits, even when the rest is moderate.
+    let is_data = mix == Mix::Moderate && !kind.shown().is_float() && random.percent(30);
+    Filling { kind, style: style(random, kind, if is_data { Mix::Extreme } else { mix }) }
 }
 
 /// A mask with at least one lane.

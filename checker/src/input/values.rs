@@ -1,21 +1,25 @@
-//! Values that are likely to tell two programs apart.
+//! ValueSource that are likely to tell two programs apart.
 
 use wavefold_isa::{Inst, Operand, Target, ValueType};
 
-use super::Kind;
+use super::kinds::Kind;
 use crate::number::{self, element, ones};
 use crate::random::Random;
 
-/// How wild values are.
+/// Which values of a type are drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Style {
     Zero,
     /// One, as the type has it.
     One,
     /// Integers of up to this many bits, and floats of moderate size. Loops end and sums stay finite.
-    Tame(u32),
+    Small(u32),
+    /// Small integers, on which float arithmetic is exact.
+    Whole,
+    /// Powers of four, whose roots and reciprocals are exact too.
+    Square,
     /// The edges of the type and the programs' constants, mixed with the other styles.
-    Edgy,
+    Edges,
     /// Any bits.
     Noise,
 }
@@ -52,13 +56,13 @@ const FLOATS: [f64; 20] = [
 
 /// A source of values for two programs.
 #[derive(Clone)]
-pub(crate) struct Values {
+pub(crate) struct ValueSource {
     /// The constants of both.
     constants: Vec<u64>,
 }
 
-impl Values {
-    pub fn new<'a>(insts: impl Iterator<Item = &'a Inst>, target: Target) -> Values {
+impl ValueSource {
+    pub fn new<'a>(insts: impl Iterator<Item = &'a Inst>, target: Target) -> ValueSource {
         let mut constants = Vec::new();
         for inst in insts {
             for (index, source) in inst.srcs.iter().enumerate() {
@@ -72,7 +76,7 @@ impl Values {
         }
         constants.sort_unstable();
         constants.dedup();
-        Values { constants }
+        ValueSource { constants }
     }
 
     pub fn constants(&self) -> &[u64] {
@@ -93,8 +97,8 @@ impl Values {
         let low = self.element(random, part, style);
         let high = match random.below(8) {
             _ if width as usize == 32 * kind.dwords() => return low,
-            0 if style == Style::Edgy => 0,
-            1 if style == Style::Edgy => low,
+            0 if style == Style::Edges => 0,
+            1 if style == Style::Edges => low,
             _ => self.element(random, part, style),
         };
         low | high << width
@@ -107,13 +111,15 @@ impl Values {
             Style::Zero => 0,
             Style::One => number::bits(1.0, ty),
             Style::Noise => random.bits(),
-            Style::Tame(bits) => tame(random, ty, bits),
-            Style::Edgy => match random.below(16) {
+            Style::Whole => number::bits(random.pick(&[1.0, 2.0, 3.0, 5.0, 0.0, -1.0, -2.0]), ty),
+            Style::Square => number::bits(random.pick(&[1.0, 4.0, 4.0, 16.0]), ty),
+            Style::Small(bits) => small(random, ty, bits),
+            Style::Edges => match random.below(16) {
                 0..=5 if ty.is_float() => float_edge(random, ty),
                 0..=5 => integer_edge(random, ty.width()),
                 6..=9 => self.near_constant(random, ty),
-                10 => tame(random, ty, 3),
-                11 => tame(random, ty, 6),
+                10 => small(random, ty, 3),
+                11 => small(random, ty, 6),
                 12 => bytes_of_edges(random),
                 _ => random.bits(),
             },
@@ -153,7 +159,7 @@ pub(crate) fn constant(inst: &Inst, index: usize, target: Target) -> Option<u64>
     }
 }
 
-fn tame(random: &mut Random, ty: ValueType, bits: u32) -> u64 {
+fn small(random: &mut Random, ty: ValueType, bits: u32) -> u64 {
     let noise = random.bits();
     if !ty.is_float() {
         return noise & ones(bits);

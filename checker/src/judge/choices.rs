@@ -1,49 +1,143 @@
-//! The values that a compiler may have put in the place of an undefined one.
+//! Asks the solver whether some choice of what is unspecified lets `before` give what `after` gave.
+//!
+//! A mask of bits is too coarse for that: if `before` gives 1 or 2, it would admit 3.
 
-use wavefold_emulator::{FILL_WORDS, Observer, Site, WaveView};
-use wavefold_isa::Reg;
+use rustc_hash::FxHashSet;
+use wavefold_emulator::Marking;
+use wavefold_prover::{Answer, Budget, Term, Terms, solve};
+use wavefold_semantics::{Bits, Freedom, Interpreter, Opaque, Primitive};
 
-use super::{Case, Suspects};
-use crate::code::Which;
-use crate::run::Runner;
-use crate::subject::Subject;
+use super::mismatch::Mismatch;
+use super::tracking::{Marks, track};
+use crate::run::{Outcome, Runner, Trial};
 
-const MOST_OF_A_KIND: usize = 16;
+/// The lanes of one result mostly have one answer, so a few of the mismatches stand for all.
+pub(super) const MOST_QUESTIONS: usize = 8;
+/// A longer run makes too many terms.
+const MOST_INSTRUCTIONS: u64 = 20_000;
+/// What the questions about one trial share: some milliseconds.
+const BUDGET: Budget = Budget { conflicts: 2_000, gates: 40_000 };
 
-/// For the clearest suspect: an input, a constant of the program, what a changed instruction reads,
-/// the result itself, or a usual fill.
-pub(super) fn likely_choices(runner: &mut Runner, case: Case, suspects: &Suspects) -> Vec<u32> {
-    let Some((spot, found)) = suspects.clearest().zip(suspects.clearest_found()) else {
-        return Vec::new();
+/// How an undefined value is read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Undefined {
+    /// It is one value, as a register holds.
+    Fixed,
+    /// Each read may give another, as LLVM allows.
+    AnewAtEachRead,
+}
+
+/// For each mismatch, whether some choice explains it, if the solver can tell.
+pub(super) fn explained(
+    runner: &mut Runner,
+    trial: Trial,
+    before: &Outcome,
+    mismatches: &[Mismatch],
+    undefined: Undefined,
+) -> Vec<Option<bool>> {
+    let spots: Vec<_> = mismatches.iter().map(|it| it.spot).collect();
+    let choices = Choices {
+        terms: Terms::default(),
+        marked: Vec::new(),
+        variables: FxHashSet::default(),
+        undefined,
     };
-    let lane = spot.lane().unwrap_or(case.stimulus.exec.trailing_zeros() as usize);
-    let inputs = case.stimulus.dwords.iter().map(|lanes| lanes[lane]).take(MOST_OF_A_KIND);
-    let subject = runner.subject;
-    let constants = subject.values.constants().iter().rev().take(MOST_OF_A_KIND);
-    let mut operands = Operands { subject, lane, values: Vec::new() };
-    // What it read before any stop is as good.
-    let _ = runner.watch(case.run(Which::After), Some(&mut operands), None);
-    let chosen = inputs.chain(constants.map(|&it| it as u32)).chain(operands.values);
-    chosen.chain([found]).chain(FILL_WORDS).collect()
-}
-
-/// Collects what the changed instructions of `after` read in one lane.
-struct Operands<'a> {
-    subject: &'a Subject<'a>,
-    lane: usize,
-    values: Vec<u32>,
-}
-
-impl Observer for Operands<'_> {
-    fn before(&mut self, site: Site, wave: &WaveView<'_>) {
-        if self.values.len() >= MOST_OF_A_KIND || !self.subject.changed.after[site.index as usize] {
-            return;
+    let marked = (before.instructions <= MOST_INSTRUCTIONS)
+        .then(|| track(runner, trial, before, choices, &spots));
+    let Some(mut marked) = marked.flatten().filter(|it| it.is_exact && it.steered_at.is_none())
+    else {
+        return vec![None; mismatches.len()];
+    };
+    let (choices, mut budget) = (&mut marked.marking, BUDGET);
+    runner.work += choices.terms.count() as u64;
+    let answers = mismatches.iter().zip(marked.marks).map(|(mismatch, marks)| {
+        let value = choices.value(mismatch.expected, marks)?;
+        let wanted = choices.terms.constant(32, mismatch.found?.into());
+        let goal = choices.terms.equal(value, wanted);
+        match solve(&choices.terms, &[goal], &mut budget) {
+            // The solver may have given a function that it does not know a value that it never has.
+            Answer::Satisfiable(model) => model.applications().is_empty().then_some(true),
+            Answer::Unsatisfiable => Some(false),
+            Answer::OutOfBudget => None,
         }
-        let sources = self.subject.code.after.inst(site).srcs.iter().filter_map(|it| it.reg());
-        for lanes in sources.flat_map(Reg::each_dword).filter_map(|dword| wave.lanes(dword)) {
-            if !self.values.contains(&lanes[self.lane]) {
-                self.values.push(lanes[self.lane]);
+    });
+    answers.collect()
+}
+
+/// Values as terms over the choices. A mark is a position in `marked`, counted from 1.
+struct Choices {
+    terms: Terms,
+    marked: Vec<Term>,
+    /// The marks of undefined values.
+    variables: FxHashSet<u32>,
+    undefined: Undefined,
+}
+
+impl Choices {
+    /// A dword as a term, unless nothing unspecified reaches it.
+    fn value(&mut self, bits: u32, marks: Marks) -> Option<Term> {
+        match marks {
+            Marks::Dword(mark @ 1..) => Some(self.marked(Bits::new(32, bits.into()), mark)),
+            Marks::Bytes(marks) if marks != [0; 4] => {
+                let bytes =
+                    marks.into_iter().zip(bits.to_le_bytes()).map(|(mark, byte)| match mark {
+                        0 => self.terms.constant(8, byte.into()),
+                        _ => self.marked(Bits::new(8, byte.into()), mark),
+                    });
+                let bytes: Vec<Term> = bytes.collect();
+                Some(self.terms.concatenate(&bytes))
             }
+            _ => None,
         }
+    }
+}
+
+impl Interpreter for Choices {
+    type Value = Term;
+
+    fn constant(&mut self, bits: Bits) -> Term {
+        Interpreter::constant(&mut self.terms, bits)
+    }
+
+    fn primitive(&mut self, which: Primitive, width: u32, operands: &[Term]) -> Term {
+        self.terms.primitive(which, width, operands)
+    }
+
+    fn opaque(&mut self, which: Opaque, width: u32, operands: &[Term]) -> Term {
+        self.terms.opaque(which, width, operands)
+    }
+}
+
+impl Marking for Choices {
+    fn marked(&mut self, bits: Bits, mark: u32) -> Term {
+        match self.undefined {
+            Undefined::AnewAtEachRead if self.variables.contains(&mark) => {
+                self.terms.variable(bits.width)
+            }
+            _ => self.terms.resize(self.marked[mark as usize - 1], bits.width),
+        }
+    }
+
+    fn mark_of(&mut self, value: Term) -> u32 {
+        if self.terms.as_constant(value).is_some() {
+            return 0;
+        }
+        self.marked.push(value);
+        self.marked.len() as u32
+    }
+
+    fn undefined(&mut self, width: u32) -> u32 {
+        let variable = self.terms.variable(width);
+        let mark = self.mark_of(variable);
+        self.variables.insert(mark);
+        mark
+    }
+
+    fn marks(&self, _: Freedom) -> bool {
+        true
+    }
+
+    fn marks_nans(&self) -> bool {
+        true
     }
 }

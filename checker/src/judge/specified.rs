@@ -1,11 +1,13 @@
 //! Whether `before` has any specified result, without which agreement means nothing.
 
 use rustc_hash::FxHashMap;
-use wavefold_emulator::draw_filled_with;
+use wavefold_emulator::Draw;
 
-use super::{Case, Spot};
-use crate::code::{Which, lanes_of};
-use crate::run::Runner;
+use super::mismatch::Spot;
+use super::redraw::SCREENING_DRAWS;
+use crate::number::lanes_of;
+use crate::run::{Runner, Trial};
+use crate::side::Which;
 
 /// What the inputs seen so far say about the results of `before`.
 #[derive(Default)]
@@ -20,19 +22,18 @@ pub(crate) struct Specified {
 
 impl Specified {
     /// A byte counts as specified if it stays put under three fills and this many random draws.
-    pub fn probe(&mut self, runner: &mut Runner, case: Case, draws: u64) {
-        let Ok(first) = runner.run(case.redrawn(0).run(Which::Before)) else { return };
-        let random = (0..draws).map(|nth| case.redrawn(super::SCREENING_DRAWS + nth));
-        let fills =
-            [u32::MAX, 0x4a5b_6c7d].map(|word| Case { draw: draw_filled_with(word), ..case });
+    pub fn probe(&mut self, runner: &mut Runner, trial: Trial, draws: u64) {
+        let Ok(first) = runner.run(trial.redrawn(0).run(Which::Before)) else { return };
+        let random = (0..draws).map(|nth| trial.redrawn(SCREENING_DRAWS + nth));
+        let fills = [u32::MAX, 0x4a5b_6c7d].map(|word| Trial { draw: Draw::Fill(word), ..trial });
         let others =
-            fills.into_iter().chain(random).map(|case| runner.run(case.run(Which::Before)));
+            fills.into_iter().chain(random).map(|trial| runner.run(trial.run(Which::Before)));
         let Ok(others) = others.collect::<Result<Vec<_>, _>>() else { return };
         self.exists |= !first.calls.is_empty();
-        let initial = runner.initial(Which::Before, case.stimulus);
+        let initial = runner.initial(Which::Before, trial.input);
         let registers = (0..first.registers.len())
             .flat_map(|slot| lanes_of(first.lanes).map(move |lane| Spot::Register { slot, lane }));
-        for spot in registers.chain(first.memory.iter().map(|&(word, _)| Spot::Memory(word))) {
+        for spot in registers.chain(first.memory.words().map(Spot::Memory)) {
             let value = spot.value(&first, initial).unwrap_or(0);
             let moved = others.iter().fold(0, |moved, other| {
                 moved | spot.value(other, initial).map_or(u32::MAX, |other| other ^ value)

@@ -12,7 +12,7 @@ use super::source::Source;
 use super::steps::{Runner, Snapshot, Step};
 use super::survey::{Checked, Survey};
 use crate::check::check_pair;
-use crate::code::Both;
+use crate::side::Both;
 use crate::{Doubt, FunctionReport, Options, Side, Verdict};
 
 /// Fails only if llc cannot be started.
@@ -141,10 +141,7 @@ impl Comparer<'_> {
             }
         };
         if self.was_rewritten && report.verdict > Verdict::Inconclusive {
-            report.notes.push(
-                "llc needs MIR in YAML without tabs, so it was given the file in that form"
-                    .to_owned(),
-            );
+            report.notes.push(crate::Note::RewrittenForLlc);
         }
         let [before_command, after_command] =
             [&commands[0].before, &commands[1].after].map(|at| at.command.clone());

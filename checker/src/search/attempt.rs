@@ -1,134 +1,159 @@
 //! One trial: where its input comes from, and what it shows.
 
-use wavefold_emulator::{FILL_WORDS, WaveId};
-use wavefold_isa::Condition;
+use wavefold_emulator::Draw;
 
-use super::Search;
-use crate::code::{Both, Which};
-use crate::input::{Kinds, Stimulus};
-use crate::judge::{Case, Judgement, Rigour, differs_under_zeros, judge};
+use super::inputs::keep_promises;
+use super::overlap::{may_overlap, overlapping};
+use super::progress::{Lesson, Progress};
+use crate::input::{Input, Mix, Style};
+use crate::input_uses::kinds_in;
+use crate::judge::{Difference, Effort, Judgement, judge, judge_order};
 use crate::random::Random;
-use crate::run::Runner;
+use crate::run::{FILL_WORDS, Runner, Trial};
+use crate::side::{Both, Which};
 use crate::steer::{Steering, relations};
-use crate::trace::Trace;
+use crate::trace::{self, Trace};
 
-/// The first trials, in which a hint of a hidden difference is looked for.
-const FEW_TRIALS: u32 = 64;
+/// An input on which the sides differ.
+pub(crate) struct Finding {
+    pub input: Input,
+    pub draw: Draw,
+    pub fuel: u64,
+    pub difference: Difference,
+}
+
+impl Finding {
+    pub fn trial(&self) -> Trial<'_> {
+        Trial { input: &self.input, draw: self.draw, fuel: self.fuel }
+    }
+}
 
 pub(super) struct Attempt {
-    pub stimulus: Stimulus,
-    pub draw: u64,
-    pub fuel: u64,
+    input: Input,
+    draw: Draw,
+    fuel: u64,
     pub judgement: Judgement,
     /// For each site, whether it ran.
-    pub ran: Both<Vec<bool>>,
-    pub lesson: Option<Lesson>,
-    pub is_wild: bool,
-    /// It hints at a difference that unspecified values hide.
-    pub is_suspicious: bool,
+    ran: Both<Vec<bool>>,
+    lesson: Option<Lesson>,
+    is_extreme: bool,
     pub work: u64,
 }
 
-/// What a trace has shown about one side.
-pub(super) struct Lesson {
-    pub which: Which,
-    pub kinds: Kinds,
-    pub relations: Vec<(usize, Condition)>,
-}
-
-impl Search {
-    pub(super) fn attempt(&self, runner: &mut Runner, number: u32) -> Attempt {
-        let (subject, start) = (runner.subject, runner.work);
-        let generator = self.generator(subject);
-        let random = &mut Random::of(self.seed, number.into());
-        let (mut lesson, mut is_wild) = (None, false);
-        let steering_chance = if self.budget.is_extended() { 60 } else { 30 };
-        let wants_fresh = self.budget.is_suspicious() && random.percent(60);
-        let stimulus = match self.parent(random).filter(|_| !wants_fresh) {
-            Some(parent) if random.percent(steering_chance) => {
-                let which = random.pick(&Which::BOTH);
-                let (trace, learnt) = self.study(runner, parent, which, random);
-                lesson = Some(learnt);
-                let (initial, seen) = (runner.initial(which, parent), &self.relations[which]);
-                Steering { subject, generator, which, parent, initial, trace: &trace, seen }
-                    .child(random)
-            }
-            Some(parent) if random.percent(20) => generator.varied(random, parent),
-            _ => {
-                // Wild inputs find more, but only if they finish.
-                let finishing = 100 * (self.wild[1] + 2) / (self.wild[0] + 2);
-                let most = if subject.interface.is_kernel() { 40 } else { 85 };
-                is_wild = random.percent((finishing * most / 100).max(10) as usize);
-                generator.fresh(random, is_wild)
-            }
-        };
-        // Under a fill both sides draw alike, so that most trials need no second look.
-        let draw = match number % 4 {
-            0 | 1 => (number % 4).into(),
-            2 => random.below(FILL_WORDS.len()) as u64,
-            _ => random.bits() | 1 << 63,
-        };
-        let attempt = self.try_input(runner, stimulus, draw);
-        // A kernel may read unwritten LDS, or overflow, in all of its few trials.
-        let is_suspicious = subject.interface.is_kernel()
-            && number < FEW_TRIALS
-            && !self.budget.is_suspicious()
-            && matches!(attempt.judgement, Judgement::Agree(agreement) if agreement.is_veiled)
-            && (draw == 0 || differs_under_zeros(runner, self.case(subject, &attempt.stimulus, 0)));
-        Attempt { lesson, is_wild, is_suspicious, work: runner.work - start, ..attempt }
+impl Attempt {
+    /// The order of accesses is compared if that is wanted, or if something runs for the first time.
+    pub fn of(
+        runner: &mut Runner,
+        progress: &Progress,
+        trial: Trial,
+        wants_order: bool,
+    ) -> Attempt {
+        let effort =
+            if progress.budget.has_time_for_solver() { Effort::Solve } else { Effort::Confirm };
+        Attempt::with_effort(runner, progress, trial, wants_order, effort)
     }
 
-    pub(super) fn try_input(&self, runner: &mut Runner, stimulus: Stimulus, draw: u64) -> Attempt {
-        let subject = runner.subject;
-        let case @ Case { fuel, .. } = self.case(subject, &stimulus, draw);
+    pub fn with_effort(
+        runner: &mut Runner,
+        progress: &Progress,
+        trial: Trial,
+        wants_order: bool,
+        effort: Effort,
+    ) -> Attempt {
         let mut ran = Both::default();
-        let judgement = judge(runner, case, Rigour::Confirm, &mut ran);
-        let (is_wild, is_suspicious) = (false, false);
+        let mut judgement = judge(runner, trial, effort, &mut ran);
+        if progress.has_ordered_accesses
+            && matches!(judgement, Judgement::Agree(_))
+            && (wants_order || progress.is_new(&ran))
+        {
+            judgement = judge_order(runner, trial).map_or(judgement, Judgement::Differ);
+        }
+        let Trial { input, draw, fuel } = trial;
         Attempt {
-            stimulus,
+            input: input.clone(),
             draw,
             fuel,
             judgement,
             ran,
             lesson: None,
-            is_wild,
-            is_suspicious,
+            is_extreme: false,
             work: 0,
         }
     }
 
-    /// An input to go on from: often the last that ran something new, since guards nest.
-    fn parent(&self, random: &mut Random) -> Option<&Stimulus> {
-        match random.below(4) {
-            0 => self.pioneers.last(),
-            1 => random.any(&self.pioneers),
-            _ => self.recent.get(random.below(self.recent.len())),
-        }
-    }
-
-    /// Traces one wave of one side.
-    pub(super) fn study(
-        &self,
-        runner: &mut Runner,
-        stimulus: &Stimulus,
-        which: Which,
-        random: &mut Random,
-    ) -> (Trace, Lesson) {
-        let (subject, shape) = (runner.subject, stimulus.shape);
-        let wave = match random.percent(50) {
-            true => WaveId::default(),
-            false => WaveId {
-                group: shape.grid.map(|groups| random.below(groups as usize) as u32),
-                wave: random.below(shape.waves_in_group() as usize) as u32,
-            },
+    pub fn add_to(self, progress: &mut Progress) -> Option<Finding> {
+        let Attempt { input, draw, fuel, judgement, ran, lesson, is_extreme, .. } = self;
+        lesson.into_iter().for_each(|lesson| progress.learn(lesson));
+        progress.extreme[0] += u32::from(is_extreme);
+        progress.extreme[1] += u32::from(is_extreme && !matches!(judgement, Judgement::Dropped(_)));
+        let Judgement::Differ(difference) = judgement else {
+            progress.record(input, judgement, &ran);
+            return None;
         };
-        let case = self.case(subject, stimulus, 0);
-        let mut run = case.run(which);
-        run.fuel = run.fuel.min(4 * case.fuel);
-        let (trace, _) = Trace::record(runner, run, wave);
-        let code = &subject.code[which];
-        let relations = relations(&trace, code).collect();
-        let lesson = Lesson { which, kinds: trace.kinds(code, &subject.interface), relations };
-        (trace, lesson)
+        progress.compared += 1;
+        Some(Finding { input, draw, fuel, difference })
     }
+}
+
+/// Makes the trial of this number.
+pub(super) fn attempt(runner: &mut Runner, progress: &Progress, number: u32) -> Attempt {
+    let (pair, start) = (runner.pair, runner.work);
+    let generator = progress.generator(pair);
+    let random = &mut Random::of(progress.seed, number.into());
+    let (mut lesson, mut is_extreme) = (None, false);
+    let steering_chance = if progress.budget.is_extended() { 60 } else { 30 };
+    let mut input = match progress.parent(random) {
+        // Only an input on which nothing rounds can now show more than a change of rounding.
+        _ if progress.rounding.is_some() && random.percent(75) => {
+            let style = random.pick(&[Style::Whole, Style::Square]);
+            generator.fresh(random, Mix::Exact(style))
+        }
+        Some(parent) if random.percent(steering_chance) => {
+            let which = random.pick(&Which::BOTH);
+            let (trace, learnt) = study(runner, progress, parent, which, random);
+            lesson = Some(learnt);
+            let (initial, seen) = (runner.initial(which, parent), &progress.relations[which]);
+            Steering { pair, generator, which, parent, initial, trace: &trace, seen }.child(random)
+        }
+        Some(parent) if may_overlap(pair) && random.percent(20) => {
+            overlapping(runner, progress, parent, random)
+        }
+        Some(parent) if random.percent(20) => generator.varied(random, parent),
+        _ => {
+            // Extreme inputs find more, but only if they finish.
+            let [tried, finished] = progress.extreme;
+            let most = if pair.interface.is_kernel() { 40 } else { 85 };
+            is_extreme = random.percent((most * (finished + 2) / (tried + 2)).max(10) as usize);
+            generator.fresh(random, if is_extreme { Mix::Extreme } else { Mix::Moderate })
+        }
+    };
+    keep_promises(runner, progress, &mut input);
+    // Under a strict fill both sides choose alike, so that most trials need no second look.
+    let draw = match number % 4 {
+        nth @ (0 | 1) => Draw::strict_fill(FILL_WORDS[nth as usize]),
+        2 => Draw::strict_fill(random.pick(&FILL_WORDS)),
+        _ => Draw::StrictRandom(random.bits()),
+    };
+    let trial = Trial { draw, ..progress.trial(pair, &input) };
+    let attempt = Attempt::of(runner, progress, trial, random.percent(10));
+    Attempt { lesson, is_extreme, work: runner.work - start, ..attempt }
+}
+
+/// Traces one wave of one side.
+pub(super) fn study(
+    runner: &mut Runner,
+    progress: &Progress,
+    input: &Input,
+    which: Which,
+    random: &mut Random,
+) -> (Trace, Lesson) {
+    let pair = runner.pair;
+    let trial = progress.trial(pair, input);
+    let mut run = trial.run(which);
+    run.fuel = run.fuel.min(4 * trial.fuel);
+    let (trace, _) = trace::record(runner, run, input.shape.pick_wave(random));
+    let code = &pair.code[which];
+    let relations = relations(&trace, code).collect();
+    let lesson = Lesson { which, kinds: kinds_in(&trace, code, &pair.interface), relations };
+    (trace, lesson)
 }

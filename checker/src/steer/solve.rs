@@ -6,7 +6,7 @@ use wavefold_program::AddressSpace;
 use super::invert::Equation;
 use super::{Steering, Step, steps};
 use crate::code::Code;
-use crate::input::Stimulus;
+use crate::input::Input;
 use crate::number::{ones, sign_extend};
 use crate::random::Random;
 use crate::trace::{Event, Node, Origin, Trace};
@@ -18,7 +18,7 @@ pub(super) struct Solver<'a> {
     steering: &'a Steering<'a>,
     trace: &'a Trace,
     code: &'a Code<'a>,
-    pub child: Stimulus,
+    pub child: Input,
     /// Whether an input that all lanes share may be changed for the sake of one.
     pub may_set_scalars: bool,
     steps_left: u32,
@@ -33,7 +33,7 @@ struct Field {
 
 impl<'a> Solver<'a> {
     pub fn new(steering: &'a Steering<'a>) -> Solver<'a> {
-        let code = &steering.subject.code[steering.which];
+        let code = &steering.pair.code[steering.which];
         let child = steering.parent.clone();
         Solver {
             steering,
@@ -180,7 +180,7 @@ impl<'a> Solver<'a> {
 
     fn set(&mut self, random: &mut Random, Origin { node, lane }: Origin, wanted: u32) -> bool {
         match node {
-            Node::Input(dword) if self.steering.subject.interface.is_per_lane(dword) => {
+            Node::Input(dword) if self.steering.pair.interface.is_per_lane(dword) => {
                 self.child.dwords[dword][lane] = wanted;
                 true
             }
@@ -205,18 +205,14 @@ impl<'a> Solver<'a> {
     fn plant(&mut self, load: usize, dword: u8, lane: usize, wanted: u32) -> bool {
         let load = &self.trace.loads[load];
         let is_input =
-            load.space == AddressSpace::Global || !self.steering.subject.interface.is_kernel();
+            load.space == AddressSpace::Global || !self.steering.pair.interface.is_kernel();
         if !is_input || load.is_scalar && !self.may_set_scalars {
             return false;
         }
         let (word, shift) = (load.words[lane].plus(dword.into()), 8 * u32::from(load.skips[lane]));
         let mask = (ones(8 * load.bytes.min(4)) as u32) << shift;
-        let held = self
-            .child
-            .contents
-            .planted
-            .entry(word)
-            .or_insert_with(|| self.steering.initial.word(word));
+        let held =
+            self.child.memory.words.entry(word).or_insert_with(|| self.steering.initial.word(word));
         *held = *held & !mask | wanted << shift & mask;
         true
     }

@@ -1,21 +1,22 @@
 //! The observer that makes a trace.
 
-mod transfers;
-
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use wavefold_emulator::{Access, AccessKind, Lanes, Observer, Site, WaveId, WaveView};
 use wavefold_isa::{Format, Inst, Opcode, Reg, ValueType};
-use wavefold_program::EntryValue;
-use wavefold_program::analysis::{Location, Slot as Place, writes};
-use wavefold_program::analysis::{copied_from, is_copy};
+use wavefold_program::analysis::{Location, Slot as Place, copied_from, is_copy, writes};
+use wavefold_program::{AddressSpace, EntryValue};
 
-use super::{Event, Node, Row, Trace, Value};
-use crate::code::{Code, Which};
+use super::events::{Event, Load, Node, Row, Trace, TracedOperand};
+use crate::code::Code;
 use crate::input::constant;
-use crate::interface::{Entry, Slot};
-use crate::memory::Word;
-use crate::subject::Subject;
+use crate::interface::Entry;
+use crate::number::lanes_of;
+use crate::operands::data_sources;
+use crate::pair::Pair;
+use crate::results::Slot;
+use crate::side::Which;
+use crate::word::Word;
 
 /// Past this many instructions, nothing more is followed.
 const MOST_INSTRUCTIONS: usize = 20_000;
@@ -46,8 +47,8 @@ pub(super) struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(subject: &Subject<'a>, which: Which, wave: WaveId) -> Recorder<'a> {
-        let code = &subject.code[which];
+    pub fn new(pair: &Pair<'a>, which: Which, wave: WaveId) -> Recorder<'a> {
+        let code = &pair.code[which];
         let expected = code.insts.len().min(256);
         let mut rows = Vec::with_capacity(6 * expected);
         rows.push([0; 64]);
@@ -60,8 +61,8 @@ impl<'a> Recorder<'a> {
         };
         let mut recorder = Recorder {
             code,
-            input_dwords: subject.interface.dwords(),
-            is_kernel: subject.interface.is_kernel(),
+            input_dwords: pair.interface.dwords(),
+            is_kernel: pair.interface.is_kernel(),
             wave,
             trace,
             instructions: 0,
@@ -73,7 +74,7 @@ impl<'a> Recorder<'a> {
             event: None,
             transferred: SmallVec::new(),
         };
-        if let Entry::Function { ports, .. } = &subject.interface.entry {
+        if let Entry::Function { ports, .. } = &pair.interface.entry {
             for (dword, port) in ports.iter().enumerate() {
                 let row = recorder.node(Node::Input(dword));
                 recorder.origins.insert((0, port.regs[which].into()), row);
@@ -87,7 +88,7 @@ impl<'a> Recorder<'a> {
             _ if self.instructions > MOST_INSTRUCTIONS => None,
             Slot::Register(reg) | Slot::LaneBits(reg) => self.origins.get(&(0, reg.into())),
             Slot::Scc => self.origins.get(&(0, Location::Scc)),
-            Slot::Undefined => None,
+            Slot::Undefined | Slot::Block(_) => None,
         });
         self.trace.results = origins.map(|row| row.copied().unwrap_or_default()).collect();
         self.trace
@@ -172,8 +173,8 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    fn register(&mut self, site: Site, reg: Reg, ty: ValueType, wave: &WaveView) -> Value {
-        let mut value = Value {
+    fn register(&mut self, site: Site, reg: Reg, ty: ValueType, wave: &WaveView) -> TracedOperand {
+        let mut value = TracedOperand {
             ty,
             is_wide: reg.dwords > 1,
             values: Default::default(),
@@ -186,7 +187,7 @@ impl<'a> Recorder<'a> {
         value
     }
 
-    fn source(&mut self, site: Site, inst: &Inst, index: usize, wave: &WaveView) -> Value {
+    fn source(&mut self, site: Site, inst: &Inst, index: usize, wave: &WaveView) -> TracedOperand {
         let target = self.code.target();
         let ty = inst.src_slot(index, target).map_or(ValueType::Bits, |slot| slot.ty);
         if let Some(reg) = inst.srcs[index].reg() {
@@ -195,7 +196,7 @@ impl<'a> Recorder<'a> {
         let bits = constant(inst, index, target).unwrap_or(0);
         let row = |half: u32| if half == 0 { Row::default() } else { self.row([half; 64]) };
         let values = [bits as u32, (bits >> 32) as u32].map(row);
-        Value { ty, is_wide: ty.width() == 64, values, origins: Default::default() }
+        TracedOperand { ty, is_wide: ty.width() == 64, values, origins: Default::default() }
     }
 
     fn copy(&mut self, site: Site, inst: &Inst, result: Reg, wave: &WaveView) {
@@ -247,6 +248,63 @@ impl<'a> Recorder<'a> {
         let row = self.row([origin; 64]);
         self.assign(site, result, row, 1 << lane);
         true
+    }
+}
+
+/// Follows values into memory and out of it.
+impl Recorder<'_> {
+    fn load(&mut self, access: &Access) {
+        let offset = self.arguments.map(|base| {
+            access.addresses[access.lanes.trailing_zeros() as usize % 64].wrapping_sub(base)
+        });
+        let dwords = 0..access.bytes.div_ceil(4) as u8;
+        if let Some(offset) =
+            offset.filter(|&it| it < 1 << 16 && access.space == AddressSpace::Global)
+        {
+            for dword in dwords {
+                let row = self.input(offset + 4 * u64::from(dword));
+                self.transferred.push(row);
+            }
+            return;
+        }
+        let lane_of = |lane: usize| if access.scalar { 0 } else { lane };
+        let words = Box::new(std::array::from_fn(|lane| Word::of(access, lane_of(lane))));
+        let skips = std::array::from_fn(|lane| access.addresses[lane_of(lane)] as u8 & 3);
+        let load = self.trace.loads.len() as u32;
+        for dword in dwords {
+            let row = self.node(Node::Loaded { site: access.site, load, dword });
+            for lane in lanes_of(access.lanes).filter(|_| !access.scalar) {
+                if let Some(&origin) =
+                    self.stored.get(&(words[lane].plus(dword.into()), skips[lane]))
+                {
+                    self.trace.rows[row.0 as usize][lane] = origin;
+                }
+            }
+            self.transferred.push(row);
+        }
+        let (space, bytes, is_scalar) = (access.space, access.bytes, access.scalar);
+        self.trace.loads.push(Load { space, bytes, is_scalar, words, skips });
+    }
+
+    fn store(&mut self, access: &Access) {
+        let inst = self.code.inst(access.site);
+
+        let data = inst
+            .srcs
+            .get(data_sources(inst))
+            .unwrap_or(&[])
+            .iter()
+            .filter_map(|source| source.reg());
+        let data = data.flat_map(Reg::each_dword).skip(self.transferred.len());
+        for (dword, reg) in (0..access.bytes.div_ceil(4)).zip(data) {
+            let row = self.origins_of(access.site, reg);
+            for lane in lanes_of(access.lanes) {
+                let place =
+                    (Word::of(access, lane).plus(dword.into()), access.addresses[lane] as u8 & 3);
+                self.stored.insert(place, self.lanes(row)[lane]);
+            }
+            self.transferred.push(row);
+        }
     }
 }
 

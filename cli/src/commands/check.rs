@@ -82,6 +82,7 @@ impl Check {
         }
         let launch = prepared.as_mut().map(Prepared::launch);
         options.launch = launch.as_ref();
+        options.stop = Some(crate::signals::stop_flag());
         let report = wavefold_checker::check(&before, &after, &options).map_err(Failure::new)?;
 
         if common.json {
@@ -90,6 +91,7 @@ impl Check {
             output::print(format_args!("{report}\n"))?;
             output::print(self.replays(&report, &after, &piped, common)?)?;
         }
+        crate::signals::end_if_stopped();
         Ok(report.verdict.into())
     }
 

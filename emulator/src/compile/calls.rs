@@ -53,6 +53,13 @@ impl Compiler<'_> {
             Flow::Leave(Exit::new(step.site, callee))
         });
         self.place_entry(resume);
+        // The callee may leave anything above the stack pointer.
+        let (pointer, scale) = self.stack_pointer;
+        self.effect(move |core| {
+            if core.draws.is_some() {
+                core.wave.stack.forget_from(core.wave.registers.scalar(pointer) / scale);
+            }
+        });
     }
 
     /// An observer may stand in for the unknown code.

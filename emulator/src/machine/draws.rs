@@ -3,12 +3,13 @@
 use wavefold_semantics::number::FloatFormat;
 
 use crate::Lanes;
+use crate::random::SplitMix64;
 
 /// Values are mostly random, but often those that a compiler would pick for an undefined one:
 /// random bits alone would never show that `undef == 0` can go either way.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Draws {
-    state: u64,
+    state: SplitMix64,
     /// The word that stands for every unspecified dword, in the draws that have one.
     fill: Option<u32>,
     /// Flips the sign and payload of each NaN.
@@ -18,53 +19,62 @@ pub(crate) struct Draws {
     pub is_strict: bool,
 }
 
-/// Draws 0, 1 and so on fill every unspecified dword with one of these.
-pub const FILL_WORDS: [u32; 8] =
-    [0, !0, 1, 0x8000_0000, 0x7fff_ffff, 0x3f80_0000, 0x7fc0_0000, 0x3c00_3c00];
-
-/// The draw that fills every unspecified dword with `word`.
-pub fn draw_filled_with(word: u32) -> u64 {
-    1 << 32 | u64::from(word)
+/// One choice of everything that a run leaves unspecified.
+///
+/// A strict draw gives each instruction the result that it would have without its flags.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Draw {
+    /// Every unspecified dword is this one.
+    Fill(u32),
+    /// The same, but strict.
+    StrictFill {
+        /// Every unspecified dword.
+        word: u32,
+        /// The bits of each NaN's sign and payload that differ from the word's.
+        nan_flips: u64,
+    },
+    /// Each unspecified value is drawn from this seed.
+    Random(u64),
+    /// The same, but strict.
+    StrictRandom(u64),
 }
 
-/// More draws that fill with `word`, which ignore fast-math flags and differ in their NaNs. Those of
-/// draws 0 and 1 differ in every bit that can, and the others are random.
-pub fn strict_draw_filled_with(word: u32, nth: u16) -> u64 {
-    (2 + u64::from(nth)) << 32 | u64::from(word)
-}
+impl Draw {
+    /// The strict draw that fills with `word`, NaNs included.
+    pub const fn strict_fill(word: u32) -> Draw {
+        Draw::StrictFill { word, nan_flips: 0 }
+    }
 
-/// The word with which a draw fills every unspecified dword, unless it draws them at random.
-pub fn fill_of_draw(draw: u64) -> Option<u32> {
-    match draw >> 32 {
-        0 => FILL_WORDS.get(draw as usize).copied(),
-        1..=0x1_0001 => Some(draw as u32),
-        _ => None,
+    /// An unspecified dword that is kept outside the emulator, such as in a trial's memory.
+    pub fn dword(self, key: u64) -> u32 {
+        match self {
+            Draw::Fill(word) | Draw::StrictFill { word, .. } => word,
+            Draw::Random(seed) | Draw::StrictRandom(seed) => SplitMix64(seed).at(key) as u32,
+        }
     }
 }
 
 impl Draws {
+    /// Random values.
     pub(crate) fn new(seed: u64) -> Draws {
-        let (fill, kind) = (fill_of_draw(seed), seed >> 32);
-        let is_strict = match fill {
-            Some(word) => word == 0 || kind >= 2,
-            None => seed % 8 == 7,
-        };
-        let mut draws = Draws { state: seed, fill, nan_flips: 0, is_strict };
-        draws.nan_flips = match kind {
-            3 => !0,
-            4.. if fill.is_some() => draws.bits(),
-            _ => 0,
-        };
-        draws
+        Draws { state: SplitMix64(seed), ..Draws::default() }
     }
 
-    /// SplitMix64.
+    pub(crate) fn of(draw: Draw) -> Draws {
+        let filled = |word| Draws { fill: Some(word), ..Draws::default() };
+        match draw {
+            Draw::Fill(word) => filled(word),
+            Draw::StrictFill { word, nan_flips } => {
+                Draws { nan_flips, is_strict: true, ..filled(word) }
+            }
+            Draw::Random(seed) => Draws::new(seed),
+            Draw::StrictRandom(seed) => Draws { is_strict: true, ..Draws::new(seed) },
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn bits(&mut self) -> u64 {
-        self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.state ^ self.state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ mixed >> 31
+        self.state.bits()
     }
 
     #[inline(always)]
@@ -104,7 +114,7 @@ impl Draws {
         let mix = |state: u64, source: u64| {
             (state.rotate_left(23) ^ source).wrapping_mul(0x2545_f491_4f6c_dd1d)
         };
-        Draws { state: sources.into_iter().fold(key, mix), ..self }
+        Draws { state: SplitMix64(sources.into_iter().fold(key, mix)), ..self }
     }
 
     /// A quiet NaN of any sign and payload.

@@ -9,8 +9,8 @@ mod registers;
 mod schedule;
 
 pub(crate) use code::{Code, Entry};
+pub use draws::Draw;
 pub(crate) use draws::Draws;
-pub use draws::{FILL_WORDS, draw_filled_with, fill_of_draw, strict_draw_filled_with};
 pub(crate) use polls::Wait;
 pub(crate) use registers::{Registers, each_lane};
 pub(crate) use schedule::{LARGEST_GANG, Scheduler, Stop, Suspended};

@@ -24,6 +24,16 @@ impl Stack {
         self.rows.clear();
     }
 
+    /// Forgets what was stored from an address on.
+    pub(crate) fn forget_from(&mut self, address: u32) {
+        self.rows.truncate(address.saturating_sub(self.extent.start).div_ceil(4) as usize);
+    }
+
+    /// The row that holds an address, if it exists.
+    pub(crate) fn row_at(&self, address: u32) -> Option<&Lanes> {
+        self.rows.get(address.checked_sub(self.extent.start)? as usize / 4)
+    }
+
     /// The rows that exist.
     #[inline(always)]
     pub(crate) fn window(&mut self) -> Window<'_> {

@@ -101,7 +101,7 @@ fn a_launch_that_does_not_fit_is_no_pass() {
     let report = checked(&launch).unwrap();
     let reason = &report.functions[0].reason;
     assert!(
-        matches!(reason, Some(Doubt::TooFewTrials(why)) if why.contains("outside every buffer")),
+        matches!(reason, Some(Doubt::TooFewTrials(why)) if why.to_string().contains("outside every buffer")),
         "{report}"
     );
     launch.arguments.pop();

@@ -1,11 +1,12 @@
 //! Calls, returns, stack frames and spills.
 
-use wavefold_isa::{Inst, MemoryOp, Opcode, Operand, Reg, RegFlags, Traits};
+use wavefold_isa::{Inst, MemoryOp, Opcode, Operand, Reg, RegFile, RegFlags, Traits, abi};
 use wavefold_program::ProgramKind;
+use wavefold_program::mir::PreservedByCall;
 
 use super::operands::{dst, number, src};
 use super::{Lowered, Lowerer};
-use crate::frame::{FIRST_STACK_POINTER, Frame, has_abstract_frame, stack_pointer};
+use crate::frame::{Frame, has_abstract_frame, stack_pointer, start_without_caller};
 use crate::numbering::{Location, ScalarId};
 use crate::operation::{Label, Operation};
 use crate::transfer::{Addressing, Transfer};
@@ -56,13 +57,12 @@ impl Lowerer<'_> {
         self.scope.frame =
             FrameSlots { first, objects: objects.len() as u32, ..FrameSlots::default() };
         let is_entry = self.scope.index == 0;
-        let start = if function.kernel.is_some() { 0 } else { FIRST_STACK_POINTER };
         self.push(Operation::EnterFrame(Box::new(Frame {
             objects,
             addresses: first,
             stack_pointer: self.stack_pointer(),
             scale: self.context.stack_scale,
-            start_without_caller: is_entry.then_some(start),
+            start_without_caller: is_entry.then(|| start_without_caller(function)),
             moves_pointer: !is_entry
                 || function.insts().any(|(_, inst)| inst.opcode.has(Traits::CALL)),
         })));
@@ -150,7 +150,51 @@ impl Lowerer<'_> {
     fn call(&mut self, inst: &Inst) -> Lowered {
         let address = self.callee(inst)?;
         self.push(Operation::Call { address, results: implicit_results(inst).collect() });
+        if self.context.unspecified != super::Unspecified::Any {
+            self.clobber_for_call(inst);
+        }
         Ok(())
+    }
+
+    /// Leaves unspecified what a call's register mask lets the callee change, and the return
+    /// address. In the inactive lanes every register is preserved.
+    fn clobber_for_call(&mut self, inst: &Inst) {
+        let (function, target) = (self.scope.function, self.context.target);
+        let Some(preserved) = PreservedByCall::of(function, inst, target) else { return };
+        let frame = &function.frame;
+        let descriptor =
+            (!target.has_architected_flat_scratch()).then_some(abi::SCRATCH_DESCRIPTOR);
+        let reserved =
+            [frame.scratch_descriptor, frame.stack_pointer, frame.frame_pointer, descriptor];
+        let kept: Vec<Reg> = reserved
+            .into_iter()
+            .flatten()
+            .chain([stack_pointer(function)])
+            .chain(implicit_results(inst))
+            .collect();
+        let link = inst.dsts.first().and_then(|it| it.reg());
+        let is_clobbered = |reg: Reg| {
+            link.is_some_and(|it| it.overlaps(reg))
+                || !preserved.includes(reg) && !kept.iter().any(|it| it.overlaps(reg))
+        };
+        let numbering = &self.code.numbering;
+        let files = [
+            (RegFile::Sgpr, 0..Reg::FLAT_SCRATCH.first),
+            (RegFile::Sgpr, Reg::VCC.first..Reg::VCC.first + 2),
+            (RegFile::Sgpr, Reg::M0.first..Reg::M0.first + 1),
+            (RegFile::Vgpr, 0..numbering.vgprs as u16),
+            (RegFile::Agpr, 0..numbering.agprs as u16),
+        ];
+        for (file, numbers) in files {
+            let clobbered: Vec<u16> =
+                numbers.filter(|&it| is_clobbered(Reg::physical(file, it, 1))).collect();
+            for run in clobbered.chunk_by(|first, next| first + 1 == *next) {
+                if let Ok(first) = self.register(Reg::physical(file, run[0], 1)) {
+                    self.undefine(first, run.len() as u32);
+                }
+            }
+        }
+        self.undefine_scc();
     }
 
     /// An output tied to an input keeps its value. Unknown code reads the inputs and writes the

@@ -94,11 +94,16 @@ impl Lowerer<'_> {
     }
 
     /// The upper `span` lanes of each pair of spans in the first register trade places with the
-    /// lower ones of the second.
+    /// lower ones of the second. `fi` and `bound_ctrl` treat an inactive partner as they do in DPP.
     fn swap_rows(&mut self, inst: &Inst, span: u8) -> Lowered {
         let (first, second) = (self.nth(inst, 0, 1)?, self.nth(inst, 1, 1)?);
-        let [from_first, from_second] = [first, second]
-            .map(|value| self.shuffle(value, 1, LanePattern::Xor(span), ScalarId::ALL_LANES).0);
+        let partners = if inst.modifiers.fetch_inactive { ScalarId::ALL_LANES } else { self.exec };
+        let [from_first, from_second] = [[first, second], [second, first]].map(|[value, kept]| {
+            match self.shuffle(value, 1, LanePattern::Xor(span), partners) {
+                (moved, _) if inst.modifiers.bound_ctrl => moved,
+                (moved, fed) => self.compute(Opcode::V_CNDMASK_B32, &[kept, moved, fed.into()]),
+            }
+        });
         let upper = lanes_with(|lane| lane & usize::from(span) != 0);
         let results = [[first, from_second, upper], [from_first, second, upper]]
             .map(|sources| self.compute(Opcode::V_CNDMASK_B32, &sources));

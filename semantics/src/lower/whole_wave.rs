@@ -4,7 +4,7 @@
 //! `V_SET_INACTIVE` that gives the idle lanes a value. After it, EXEC says so itself.
 
 use rustc_hash::FxHashSet;
-use wavefold_isa::{Inst, Opcode, RegFlags, SourceModifiers, ValueType};
+use wavefold_isa::{Arg, Inst, Opcode, Operand, Reg, RegFlags, SourceModifiers, ValueType};
 use wavefold_program::{Function, Place};
 
 use super::builder::Output;
@@ -17,11 +17,22 @@ pub(super) struct WholeWave {
     places: FxHashSet<Place>,
     /// Between `ENTER_STRICT_WWM` and its exit.
     entered: bool,
+    /// The registers in which EXEC is kept while every lane runs.
+    saved_exec: Vec<Reg>,
 }
 
 impl WholeWave {
     pub(super) fn of(function: &Function) -> WholeWave {
         let mut found = WholeWave::default();
+        let enters = |inst: &&Inst| {
+            let is_every_lane =
+                inst.srcs.first().is_some_and(|it| Some(it.operand) == Operand::inline_integer(-1));
+            inst.opcode == Opcode::ENTER_STRICT_WWM
+                || inst.opcode == Opcode::S_OR_SAVEEXEC_B64 && is_every_lane
+        };
+        let entries = function.insts().map(|(_, inst)| inst).filter(enters);
+        found.saved_exec = entries.filter_map(|inst| inst.dsts.first()?.reg()).collect();
+        found.saved_exec.sort_unstable();
         let mut pending: Vec<Place> = function
             .insts()
             .filter(|(_, inst)| inst.opcode == Opcode::STRICT_WWM)
@@ -56,6 +67,13 @@ impl WholeWave {
         found
     }
 
+    /// Whether a source is `undef`. `si-wqm` gives the mask of `V_SET_INACTIVE` the saved EXEC, and
+    /// leaves that flag on it.
+    pub(super) fn is_undefined(&self, source: &Arg) -> bool {
+        source.flags.contains(RegFlags::UNDEF)
+            && source.reg().is_none_or(|reg| self.saved_exec.binary_search(&reg).is_err())
+    }
+
     pub(super) fn includes(&self, place: Place) -> bool {
         self.places.contains(&place)
     }
@@ -82,7 +100,7 @@ impl Lowerer<'_> {
         let saved_exec = inst
             .srcs
             .get(2)
-            .filter(|mask| mask.reg().is_some() && !mask.flags.contains(RegFlags::UNDEF));
+            .filter(|mask| mask.reg().is_some() && !self.scope.whole_wave.is_undefined(mask));
         let active = match saved_exec {
             Some(_) if self.scope.whole_wave.entered => self.nth_mask(inst, 2)?,
             _ => Location::Scalars(ScalarId::EXEC),

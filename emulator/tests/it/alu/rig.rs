@@ -98,7 +98,11 @@ impl Rig {
         let mut machine = Machine::new(&executable);
         let run = |(scc, registers): (bool, Vec<_>)| {
             let start = Start::Function { exec: !0, scc, registers: &registers };
-            let outcome = machine.run(&Trial { start, draw: 0, fuel: 10 }, &mut NoMemory, None);
+            let outcome = machine.run(
+                &Trial { start, draw: wavefold_emulator::Draw::strict_fill(0), fuel: 10 },
+                &mut NoMemory,
+                None,
+            );
             outcome.unwrap_or_else(|error| panic!("{}: {error}", self.inst.opcode));
             look(&machine.waves().next().unwrap().1)
         };

@@ -66,6 +66,9 @@ pub struct IrFunction {
     pub parameters: Vec<IrParameter>,
     /// What it may do to memory.
     pub memory: MemoryEffects,
+    /// It is internal and never recurs. LLVM then tells its callers which registers it clobbers, and
+    /// saves none.
+    pub has_only_known_callers: bool,
     /// The fewest work-items in a work-group, by `amdgpu-flat-work-group-size`.
     pub min_group_size: Option<u32>,
     /// The most work-groups on each axis, by `amdgpu-max-num-workgroups`.
@@ -159,6 +162,8 @@ fn function<'a>(
     let function = IrFunction {
         convention,
         parameters,
+        has_only_known_callers: attributes.contains(&Token::Word("norecurse"))
+            && header[..at].iter().any(|it| matches!(it, Token::Word("internal" | "private"))),
         memory: memory_effects(Cursor(&attributes)),
         min_group_size: numbers("amdgpu-flat-work-group-size").and_then(|it| it.first().copied()),
         max_groups: numbers("amdgpu-max-num-workgroups").and_then(|it| it.try_into().ok()),

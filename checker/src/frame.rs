@@ -1,0 +1,98 @@
+//! The stack objects of `before`, while it still names them.
+
+use std::ops::Range;
+
+use wavefold_isa::{Inst, Opcode, Operand, Traits};
+use wavefold_semantics::{FIRST_STACK_POINTER, object_addresses};
+
+use crate::code::Code;
+use crate::operands::data_sources;
+use crate::side::Both;
+
+/// The end of the most scratch that the hardware gives a lane.
+const END_OF_STACK: u64 = 128 << 10;
+
+#[derive(Clone)]
+pub(crate) struct Object {
+    /// Its private addresses.
+    pub bytes: Range<u64>,
+    /// Its address is used as a value, or is the caller's, so that a callee may reach it.
+    pub may_escape: bool,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Frame {
+    pub objects: Vec<Object>,
+    /// All the addresses that belong to the stack, if every object has a known size.
+    pub extent: Range<u64>,
+    /// Where two functions have the same objects, those are kept in the trial's memory, which can
+    /// hold them to bounds and show them to callees. They lie in this range.
+    pub in_trial_memory: Range<u64>,
+}
+
+impl Frame {
+    pub fn of(code: &Both<Code>, is_kernel: bool) -> Frame {
+        let [ours, theirs] =
+            [&code.before, &code.after].map(|it| object_addresses(it.side.function));
+        let (Some(addresses), function) = (&ours, code.before.side.function) else {
+            return Frame::default();
+        };
+        let mut may_escape: Vec<bool> =
+            function.frame.objects.iter().map(|it| it.fixed_offset.is_some()).collect();
+        for index in code.before.side.insts().flat_map(taken_addresses) {
+            may_escape.get_mut(index as usize).into_iter().for_each(|it| *it = true);
+        }
+        let objects = addresses.iter().zip(may_escape);
+        let objects: Vec<Object> = objects
+            .map(|(it, may_escape)| Object { bytes: it.start.into()..it.end.into(), may_escape })
+            .collect();
+        let start = if function.kernel.is_some() { 0 } else { FIRST_STACK_POINTER.into() };
+        let is_dynamic = objects.iter().any(|it| it.bytes.is_empty());
+        // Arguments and the frames of callees lie above the objects.
+        let end = match is_dynamic || code.before.insts.iter().any(|it| it.opcode.has(Traits::CALL))
+        {
+            true => objects.iter().map(|it| it.bytes.end).fold(start, u64::max).next_multiple_of(4),
+            false => END_OF_STACK,
+        };
+        let is_shared = ours == theirs && !is_kernel && function.kernel.is_none();
+        Frame {
+            objects,
+            extent: if is_dynamic { 0..0 } else { start..END_OF_STACK },
+            in_trial_memory: if is_shared { start..end.min(END_OF_STACK) } else { 0..0 },
+        }
+    }
+
+    /// The object that holds all of these bytes.
+    pub fn object_with(&self, bytes: &Range<u64>) -> Option<&Object> {
+        self.objects.iter().find(|it| it.bytes.start <= bytes.start && bytes.end <= it.bytes.end)
+    }
+
+    /// Whether a dword may be the address of an object that `after` has elsewhere.
+    pub fn may_be_moved_address(&self, value: u32) -> bool {
+        let value = u64::from(value);
+        self.in_trial_memory.is_empty()
+            && self.object_with(&(value..value)).is_some_and(|it| it.may_escape)
+    }
+}
+
+/// The stack objects whose addresses an instruction takes as values.
+fn taken_addresses(inst: &Inst) -> impl Iterator<Item = u32> {
+    let is_spill = matches!(
+        inst.opcode,
+        Opcode::SI_SPILL_S_SAVE
+            | Opcode::SI_SPILL_S_RESTORE
+            | Opcode::SI_SPILL_V_SAVE
+            | Opcode::SI_SPILL_V_RESTORE
+            | Opcode::SI_SPILL_WWM_V_SAVE
+            | Opcode::SI_SPILL_WWM_V_RESTORE
+    );
+    let skipped = match inst.opcode.info().memory {
+        _ if is_spill || inst.opcode.has(Traits::NOTE) => usize::MAX,
+        Some(_) => data_sources(inst).start,
+        None => 0,
+    };
+    inst.srcs.iter().skip(skipped).filter_map(|source| match source.operand {
+        Operand::FrameIndex(index) => Some(index),
+        _ => None,
+    })
+}

@@ -1,0 +1,109 @@
+//! What a trace shows about the types of the inputs.
+
+use wavefold_isa::{Format, Opcode, ValueType};
+use wavefold_program::{AddressSpace, ArgumentKind};
+
+use crate::code::Code;
+use crate::input::{Kind, Kinds, region};
+use crate::interface::Interface;
+use crate::steer::{Step, steps};
+use crate::trace::{Node, Origin, Trace};
+
+/// Through how many sums an address, or selects a value, is followed back.
+const DEPTH: u32 = 4;
+
+/// The type of each operand that an input reached, and the inputs that became addresses.
+pub(crate) fn kinds_in(trace: &Trace, code: &Code, interface: &Interface) -> Kinds {
+    let mut survey = Survey { trace, code, interface, kinds: Kinds::unknown(interface.dwords()) };
+    for event in &trace.events {
+        let info = code.inst(event.site).opcode.info();
+        let lane = event.lanes.trailing_zeros() as usize;
+        let addresses = match info.format {
+            _ if info.memory.is_none() => 0,
+            Format::Ds | Format::Mubuf => 1,
+            _ => 2,
+        };
+        for (index, &source) in event.sources.iter().enumerate() {
+            let is_pointer = source.is_wide && info.format != Format::Mubuf;
+            match source.ty {
+                _ if index < addresses && is_pointer => {
+                    survey.note(trace.origin(source, 1, lane), Kind::Pointer, DEPTH)
+                }
+                _ if index < addresses => {
+                    survey.note(trace.origin(source, 0, lane), Kind::Offset, DEPTH)
+                }
+                ValueType::Bits | ValueType::Field => {}
+                ty => {
+                    survey.note(trace.origin(source, 0, lane), Kind::Value(ty), DEPTH);
+                }
+            }
+        }
+    }
+    survey.kinds
+}
+
+struct Survey<'a> {
+    trace: &'a Trace,
+    code: &'a Code<'a>,
+    interface: &'a Interface<'a>,
+    kinds: Kinds,
+}
+
+impl Survey<'_> {
+    /// A pointer is followed by its high dword, which an index rarely reaches by sums alone.
+    fn note(&mut self, origin: Origin, kind: Kind, depth: u32) {
+        match origin.node {
+            Node::Input(dword) => {
+                let first = dword.checked_sub(usize::from(kind == Kind::Pointer));
+                if let Some(first) = first.filter(|&first| !self.is_declared_scalar(first)) {
+                    self.kinds.add_to_dword(first, kind);
+                }
+            }
+            Node::Loaded { load, .. } if kind != Kind::Offset => {
+                let load = &self.trace.loads[load as usize];
+                match load.space {
+                    AddressSpace::Global => {
+                        self.kinds.add_to_region(region::of(load.words[origin.lane].address), kind)
+                    }
+                    // What a kernel finds in LDS, another of its waves has put there.
+                    _ if self.interface.is_kernel() => {}
+                    _ => self.kinds.add_to_region(usize::MAX, kind),
+                }
+            }
+            Node::Computed { site, dword, .. } if depth > 0 => {
+                let Some(event) = self.trace.event(origin.node) else { return };
+                let opcode = self.code.inst(site).opcode;
+                let is_select = matches!(
+                    opcode,
+                    Opcode::V_CNDMASK_B32
+                        | Opcode::S_CSELECT_B32
+                        | Opcode::S_CSELECT_B64
+                        | Opcode::V_MOV_B32
+                );
+                let is_address = matches!(kind, Kind::Pointer | Kind::Offset);
+                if !is_select && !is_address {
+                    return;
+                }
+                for (&source, step) in event.sources.iter().zip(steps(opcode)) {
+                    if source.ty != ValueType::LaneMask && (is_select || step == Some(Step::Plus)) {
+                        self.note(
+                            self.trace.origin(source, usize::from(dword.min(1)), origin.lane),
+                            kind,
+                            depth - 1,
+                        );
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// The signature knows better than a guess from the code.
+    fn is_declared_scalar(&self, dword: usize) -> bool {
+        self.interface.arguments().iter().any(|it| {
+            it.kind == ArgumentKind::Value
+                && it.element.is_some()
+                && it.offset as usize / 4 == dword
+        })
+    }
+}

@@ -1,0 +1,58 @@
+//! Which virtual register of `after` has the name of one of `before`.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+use wavefold_isa::VirtualId;
+use wavefold_program::Function;
+
+use crate::changes::{Changes, mentioned};
+use crate::side::Both;
+
+type Pairing = Vec<Option<VirtualId>>;
+
+/// A pass keeps the names of registers, but llc renumbers a file as it reads it.
+pub(crate) struct Numbering(Pairing);
+
+impl Numbering {
+    /// Takes the names as they are or as llc would give them, whichever the aligned instructions
+    /// bear out. If neither fits, only what is aligned is paired.
+    pub fn new(functions: Both<&Function>, changes: &Changes) -> Numbering {
+        let Both { before, after } = functions;
+        let named: FxHashMap<Cow<str>, VirtualId> = (after.insts())
+            .flat_map(|(_, inst)| mentioned(inst))
+            .map(|id| (after.virtual_name(id), id))
+            .collect();
+        let (mut kept, mut renumbered) = (Pairing::new(), Pairing::new());
+        kept.resize(before.virtuals.len(), None);
+        renumbered.resize(before.virtuals.len(), None);
+        let mut seen = vec![false; before.virtuals.len()];
+        let first_mentions = before.insts().flat_map(|(_, inst)| mentioned(inst));
+        let first_mentions =
+            first_mentions.filter(|id| !std::mem::replace(&mut seen[id.0 as usize], true));
+        for (number, id) in first_mentions.enumerate() {
+            let name = before.virtual_name(id);
+            let size = |function: &Function, id: VirtualId| function.virtuals[id.0 as usize].dwords;
+            let find = |name: &str| {
+                named.get(name).copied().filter(|&it| size(after, it) == size(before, id))
+            };
+            let is_number = name.bytes().all(|byte| byte.is_ascii_digit());
+            kept[id.0 as usize] = find(&name);
+            renumbered[id.0 as usize] =
+                if is_number { find(&number.to_string()) } else { find(&name) };
+        }
+        let score = |pairing: &Pairing| {
+            let pairs = pairing.iter().zip(&changes.counterparts);
+            let agreeing =
+                pairs.filter(|(ours, aligned)| ours.is_some() && ours == aligned).count();
+            (agreeing, pairing.iter().flatten().count())
+        };
+        let best = if score(&renumbered) > score(&kept) { renumbered } else { kept };
+        let fits = 2 * score(&best).0 >= changes.counterparts.iter().flatten().count();
+        Numbering(if fits { best } else { changes.counterparts.clone() })
+    }
+
+    pub fn of(&self, id: VirtualId) -> Option<VirtualId> {
+        self.0.get(id.0 as usize).copied().flatten()
+    }
+}

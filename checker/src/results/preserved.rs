@@ -1,0 +1,105 @@
+//! What the calling convention makes a function give back to its caller.
+
+use std::collections::BTreeSet;
+
+use wavefold_isa::abi::{self, CallingConvention};
+use wavefold_isa::{Inst, InstFlags, Opcode, Operand, Reg, RegFlags, Traits};
+use wavefold_program::analysis::writes;
+
+use crate::changes::mentioned;
+use crate::side::{Both, Side};
+
+/// The registers that `after` must leave as it found them. EXEC and MODE are compared besides.
+#[derive(Clone, Default)]
+pub(crate) struct Preserved {
+    /// Dwords that count in every lane.
+    pub callee_saved: Vec<Reg>,
+    /// Vector registers that count in the lanes that were inactive on entry.
+    pub in_inactive_lanes: Vec<Reg>,
+    /// Whether MIR must return to the address that it was given. Machine code really jumps there.
+    pub return_address: bool,
+    /// `before` has no frame yet, so what it clobbers is not thereby left to `after` to clobber.
+    pub binds_only_after: bool,
+    /// It returns to a caller, or runs on into other code.
+    pub exec_and_mode: bool,
+}
+
+impl Preserved {
+    pub fn of(sides: Both<Side>) -> Preserved {
+        let Both { before, after } = sides;
+        let ir = before.program.ir().function(&before.function.name);
+        let keyword = ir.and_then(|it| it.convention.as_deref());
+        let convention =
+            keyword.and_then(CallingConvention::from_keyword).unwrap_or(CallingConvention::Default);
+        if convention.result_registers().is_none() {
+            return Preserved::default();
+        }
+        let mut preserved = Preserved { exec_and_mode: true, ..Preserved::default() };
+        // Until frames are laid out, registers are allocated and spilled with no regard for callers.
+        let allocates = !is_allocated(before) || !is_allocated(after) || spills_to_lanes(after);
+        if !before.insts().any(returns_to_caller) || allocates && !has_frame(after) {
+            return preserved;
+        }
+        preserved.binds_only_after = has_frame(after) && !has_frame(before);
+        preserved.return_address = after.is_mir() && has_frame(after);
+        let mask = convention.callee_saved(before.program.target);
+        let may_clobber_any = ir.is_some_and(|it| it.has_only_known_callers);
+        let is_saved = |reg: Reg| match reg {
+            abi::STACK_POINTER | abi::FRAME_POINTER => true,
+            _ if reg.overlaps(abi::RETURN_ADDRESS) => false,
+            _ => !may_clobber_any && mask.preserves(reg),
+        };
+        let written = after.insts().flat_map(writes).filter_map(|it| it.location.reg());
+        let written: BTreeSet<Reg> = written.flat_map(Reg::each_dword).collect();
+        for reg in written.into_iter().filter(|reg| reg.virtual_id.is_none()) {
+            if is_saved(reg) {
+                preserved.callee_saved.push(reg);
+            } else if reg.file.is_vector() && convention != CallingConvention::GfxWholeWave {
+                preserved.in_inactive_lanes.push(reg);
+            }
+        }
+        preserved
+    }
+
+    /// Every register whose value on entry matters.
+    pub fn registers(&self) -> impl Iterator<Item = Reg> {
+        let address = abi::RETURN_ADDRESS.each_dword().filter(|_| self.return_address);
+        self.callee_saved.iter().chain(&self.in_inactive_lanes).copied().chain(address)
+    }
+}
+
+fn returns_to_caller(inst: &Inst) -> bool {
+    matches!(inst.opcode, Opcode::SI_RETURN | Opcode::S_SETPC_B64_RETURN | Opcode::S_SETPC_B64)
+        || inst.opcode.has(Traits::CALL) && inst.opcode.has(Traits::RETURN)
+}
+
+pub(crate) fn has_virtual_registers(side: Side) -> bool {
+    side.insts().flat_map(mentioned).next().is_some()
+}
+
+/// Whether every register is physical, and every stack object has its place.
+fn is_allocated(side: Side) -> bool {
+    let mut sources = side.insts().flat_map(|inst| &inst.srcs);
+    !has_virtual_registers(side) && !sources.any(|it| matches!(it.operand, Operand::FrameIndex(_)))
+}
+
+fn spills_to_lanes(side: Side) -> bool {
+    let writes_lane = |opcode: Opcode| opcode.info().stands_for.unwrap_or(opcode);
+    side.insts().any(|inst| writes_lane(inst.opcode) == Opcode::V_WRITELANE_B32)
+}
+
+/// Whether the prologue and epilogue are in place. MIR does not say so, but it marks a prologue's
+/// instructions, and only afterwards gives `SI_RETURN` its `undef` address.
+pub(crate) fn has_frame(side: Side) -> bool {
+    let shows_it = |inst: &Inst| match inst.opcode {
+        Opcode::S_SETPC_B64_RETURN => {
+            inst.srcs.first().is_some_and(|it| it.flags.contains(RegFlags::UNDEF))
+        }
+        _ => {
+            let mut results = inst.dsts.iter().filter_map(|it| it.reg());
+            inst.flags.contains(InstFlags::FRAME_SETUP)
+                && results.any(|reg| matches!(reg, abi::STACK_POINTER | abi::FRAME_POINTER))
+        }
+    };
+    !side.is_mir() || side.insts().any(shows_it) && is_allocated(side)
+}
