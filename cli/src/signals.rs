@@ -56,7 +56,9 @@ pub use platform::install;
 mod platform {
     use libc::{SIG_DFL, SIG_IGN, SIGALRM, SIGHUP, SIGINT, SIGTERM, c_int, sighandler_t};
 
-    use super::*;
+    use super::{
+        COMMAND_WATCHES_STOP, END_IS_DUE, POSTPONEMENTS, RECEIVED, STOP, SeqCst, end_if_stopped,
+    };
 
     /// Container runtimes and CI runners send SIGKILL about ten seconds after SIGTERM.
     const SECONDS_TO_FINISH: u32 = 8;

@@ -20,6 +20,7 @@ pub fn as_meant(words: impl Iterator<Item = OsString>, command: &Command) -> Vec
         options_ended |= word == "--";
         match word.to_str().filter(|text| !options_ended && !Path::new(text).exists()) {
             None => meant.push(word),
+            Some(text) if !text.is_empty() && text.trim_matches(INVISIBLE).is_empty() => {}
             Some(text) => {
                 let text = text.replace(INVISIBLE, "");
                 let pieces = split(&text, command).into_iter();

@@ -3,18 +3,20 @@
 mod align;
 mod chart;
 mod figures;
+mod html;
 mod listing;
 mod page;
 mod report;
+mod version;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use wavefold_cost::{Footprint, Occupancy, Profile, Statistics};
+use wavefold_cost::{Profile, Statistics};
 use wavefold_emulator::{DEFAULT_FUEL, RunOptions};
-use wavefold_isa::Inst;
 use wavefold_program::{Function, Program, ProgramKind};
 
+use self::version::Version;
 use crate::failure::{Failure, Outcome, Status};
 use crate::launch::LaunchOptions;
 use crate::options::Common;
@@ -41,31 +43,6 @@ pub struct Stats {
     fuel: u64,
     #[command(flatten)]
     launch: LaunchOptions,
-}
-
-/// One version of a function, measured.
-struct Version<'p> {
-    /// Which input it is from: 0 or 1.
-    side: usize,
-    program: &'p Program,
-    function: &'p Function,
-    statistics: Statistics,
-    profile: Option<Profile>,
-}
-
-impl Version<'_> {
-    /// The launch's, if there is one: it settles the work-group size and the dynamic LDS.
-    fn footprint(&self) -> &Footprint {
-        self.profile.as_ref().map_or(&self.statistics.footprint, |profile| &profile.footprint)
-    }
-
-    fn text(&self, inst: &Inst) -> String {
-        self.program.instruction_text(self.function, inst)
-    }
-
-    fn occupancy(&self) -> &Occupancy {
-        self.profile.as_ref().map_or(&self.statistics.occupancy, |profile| &profile.occupancy)
-    }
 }
 
 impl Stats {
@@ -133,13 +110,6 @@ impl Stats {
         let all = program.kind == ProgramKind::Mir || !program.functions.iter().any(is_kernel);
         Ok(program.functions.iter().filter(|function| all || is_kernel(function)).collect())
     }
-}
-
-/// The heading of a function's versions.
-fn title(versions: &[Version<'_>]) -> String {
-    let mut names: Vec<_> = versions.iter().map(|it| it.function.name.as_str()).collect();
-    names.dedup();
-    format!("{} on {}", names.join(" and "), versions[0].program.target)
 }
 
 /// Brings the versions of each function together: by name, unless each input has only one.

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use wavefold_cost::{Class, Limit, Occupancy, Profile, RESERVED_SGPRS, Resource};
 use wavefold_isa::RegFile;
 
-use super::Version;
+use super::version::Version;
 
 pub const ESTIMATE: &str = "Cycles are an estimate, for one compute unit running the whole grid. \
     The model is not calibrated on hardware.";

@@ -6,11 +6,11 @@ use wavefold_cost::{Issue, RESERVED_SGPRS, sgpr_steps, vgpr_steps};
 use wavefold_isa::{Inst, RegFile};
 use wavefold_program::Place;
 
-use super::Version;
 use super::align::{Row, align};
 use super::chart::Chart;
 use super::figures::grouped;
-use super::page::Escaped;
+use super::html::Escaped;
+use super::version::Version;
 
 pub struct Listing<'a> {
     columns: Vec<Column<'a>>,

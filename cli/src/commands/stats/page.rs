@@ -1,13 +1,14 @@
 //! The report as one HTML page that needs no other file and no script.
 
-use std::fmt::{self, Display, Formatter, Write};
+use std::fmt::{self, Display, Formatter};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::Version;
 use super::figures::{self, ESTIMATE, Figure};
+use super::html::Escaped;
 use super::listing::Listing;
+use super::version::{Version, title};
 use crate::failure::Failure;
 use crate::paths::Place;
 
@@ -35,18 +36,6 @@ pub struct Page<'a> {
     pub groups: &'a [Vec<Version<'a>>],
 }
 
-/// Text from an input, which must stay text.
-pub struct Escaped<'a>(pub &'a str);
-
-impl Display for Escaped<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|character| match character {
-            '&' | '<' | '>' | '"' | '\'' => write!(f, "&#{};", u32::from(character)),
-            _ => f.write_char(character),
-        })
-    }
-}
-
 impl Display for Page<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "{DOCTYPE}\n<html lang=\"en\">\n<meta charset=\"utf-8\">")?;
@@ -67,7 +56,7 @@ impl Display for Page<'_> {
 impl Page<'_> {
     fn section(&self, f: &mut Formatter<'_>, versions: &[Version<'_>]) -> fmt::Result {
         let listing = Listing::new(self.files, versions);
-        writeln!(f, "<section><h2>{}</h2>", Escaped(&super::title(versions)))?;
+        writeln!(f, "<section><h2>{}</h2>", Escaped(&title(versions)))?;
         writeln!(f, r#"<div class="panels">"#)?;
         self.table(f, "Code", versions, &figures::of_code(versions))?;
         self.table(f, "Launch", versions, &figures::of_launch(versions))?;

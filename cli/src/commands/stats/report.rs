@@ -6,8 +6,8 @@ use comfy_table::{CellAlignment, Table};
 use serde_json::{Map, Value, json};
 use wavefold_program::Program;
 
-use super::Version;
 use super::figures::{self, ESTIMATE};
+use super::version::{Version, title};
 
 pub struct Text<'a> {
     pub files: &'a [String],
@@ -20,7 +20,7 @@ impl fmt::Display for Text<'_> {
             return writeln!(f, "There are no functions.");
         }
         for (index, versions) in self.groups.iter().enumerate() {
-            writeln!(f, "{}{}", if index > 0 { "\n" } else { "" }, super::title(versions))?;
+            writeln!(f, "{}{}", if index > 0 { "\n" } else { "" }, title(versions))?;
             writeln!(f, "{}", self.table(versions).trim_fmt())?;
             for version in versions {
                 if self.files.len() > 1 {
