@@ -117,8 +117,8 @@ fn names_from_a_file_reach_the_terminal_as_text() {
     for command in [
         "check before.mir after.mir",
         "check before.mir after.mir --json",
-        "stats before.mir",
-        "opt before.mir",
+        "stats before.mir --mcpu gfx900",
+        "opt before.mir --mcpu gfx900",
         "check before.mir after.mir --function f",
         "run k.s",
     ] {
