@@ -60,6 +60,9 @@ impl LlcOptions {
             copies.push((path, copy));
         }
 
+        let mut options = options.clone();
+        options.stop = Some(signals::stop_flag());
+        let options = &options;
         let mut selection = Selection::default();
         selection.target = common.mcpu;
         selection.passes = self.passes.iter().map(|pass| pass.trim().to_owned()).collect();
