@@ -5,6 +5,7 @@ mod llvm;
 mod mutation;
 mod quality;
 mod scaling;
+mod soundness;
 mod speed;
 mod table;
 mod timing;
@@ -25,6 +26,7 @@ const MEASUREMENTS: &[(&str, &str, Measurement)] = &[
     ("check-time", "checks of LLVM's folding, beside llc on the same code", check_time::beside_llc),
     ("scaling", "the optimizer on very large functions, beside llc", scaling::beside_llc),
     ("mutation", "the share of mutants of the corpus that the checker catches", mutation::measure),
+    ("soundness", "proofs against trials, on generated functions", soundness::measure),
 ];
 
 fn main() -> ExitCode {

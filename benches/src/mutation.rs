@@ -11,7 +11,7 @@ use wavefold_kernels::{Case, Output, TARGETS};
 use wavefold_program::Program;
 
 use self::judge::Judge;
-use self::mutants::{Kind, Mutant};
+pub use self::mutants::{Kind, Mutant};
 use crate::{Result, chosen_cases, table};
 
 /// Mutants of each kind for each kernel, unless `MUTANTS` says otherwise.
@@ -23,6 +23,7 @@ const LONGER: u32 = 8;
 struct Fate {
     kind: Kind,
     verdict: Verdict,
+    is_proved: bool,
     /// The judge that runs real launches saw it change the outputs or fault.
     launches_differ: bool,
     /// Some judge, or the checker, saw it change behaviour.
@@ -52,6 +53,9 @@ pub fn measure(names: &[String]) -> Result {
     ]);
     kinds.iter().for_each(|(name, fates)| row(name, fates));
     row("all", &fates.iter().collect::<Vec<_>>());
+    let proved = fates.iter().filter(|fate| fate.is_proved);
+    let wrongly = proved.clone().filter(|fate| fate.changes_behaviour).count();
+    println!("\n{} are proved the same. {wrongly} of those change behaviour.", proved.count());
     for (title, changes_behaviour) in
         [("Not called different", true), ("No judge saw a change", false)]
     {
@@ -105,11 +109,11 @@ fn fate(case: &Case, original: &Program, judge: &Judge, mutant: &Mutant) -> Resu
     let report = check_function(before, after, &options);
     let launches_differ = judge.sees_a_change(after);
     let changes_behaviour = launches_differ || report.verdict == Verdict::Different || {
-        options.seed = 1;
+        (options.seed, options.prove) = (1, false);
         options.trials = Some(
             LONGER
                 * (report.evidence.trials + report.evidence.dropped)
-                    .clamp(1, Options::DEFAULT_TRIALS),
+                    .clamp(16, Options::DEFAULT_TRIALS),
         );
         check_function(before, after, &options).verdict == Verdict::Different
     };
@@ -126,6 +130,7 @@ fn fate(case: &Case, original: &Program, judge: &Judge, mutant: &Mutant) -> Resu
     Ok(Fate {
         kind: mutant.kind,
         verdict: report.verdict,
+        is_proved: report.evidence.proved,
         launches_differ,
         changes_behaviour,
         description,

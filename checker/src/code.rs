@@ -3,12 +3,17 @@
 use std::ops::Range;
 
 use wavefold_emulator::{Executable, LowerOptions, RunError, Site, Unspecified};
-use wavefold_isa::{Inst, Reg, RegFile, Target, Traits};
+use wavefold_isa::{Inst, Reg, RegFile, Target, Traits, abi};
 use wavefold_program::mir::MemoryOperand;
 use wavefold_program::{Function, Program, ProgramKind};
+use wavefold_semantics::Location;
 
 use crate::report::Listed;
+use crate::results::has_frame;
 use crate::side::{Side, Which};
+
+/// The caller's frame pointer. It is not the stack pointer, so that mistaking the two shows.
+const CALLERS_FRAME: u32 = 0x4000;
 
 /// A function and those that it may call, ready to run.
 pub(crate) struct Code<'p> {
@@ -68,6 +73,20 @@ impl<'p> Code<'p> {
 
     pub fn sites(&self) -> impl Iterator<Item = (Site, &'p Inst)> {
         self.insts.iter().enumerate().map(|(index, &inst)| (site_at(index), inst))
+    }
+
+    /// Where the operations keep one dword of a register of the entry function, if they mention it.
+    pub fn locate(&self, reg: Reg) -> Option<Location> {
+        self.executable.operations()?.numbering.locate(0, reg)
+    }
+
+    /// The frame pointer that a function is given, if it has a prologue that sets its own.
+    pub fn callers_frame(&self) -> Option<(Reg, u32)> {
+        let sets_it = |inst: &Inst| inst.dsts.iter().any(|it| it.reg() == Some(abi::FRAME_POINTER));
+        let has_own = self.executable.sets_up(abi::FRAME_POINTER)
+            && self.side.insts().any(sets_it)
+            && has_frame(self.side);
+        has_own.then_some((abi::FRAME_POINTER, CALLERS_FRAME))
     }
 
     pub fn memory_operands(&self, site: Site) -> &[MemoryOperand<'p>] {

@@ -13,13 +13,19 @@ use crate::legality::new_violations;
 use crate::numbering::Numbering;
 use crate::options::Options;
 use crate::pair::{Pair, Programs};
+use crate::proof::{Proofs, Settled};
 use crate::report::{Doubt, FunctionReport, Note, Verdict};
 use crate::results::{Results, are_launched, has_frame};
 use crate::run::{Runner, Stop};
-use crate::search::{self, Finding, Progress};
+use crate::search::{self, Finding, Progress, Until};
 use crate::shrink::shrink;
 use crate::side::{Both, Side, Which};
 use crate::stand_ins::StandIns;
+
+/// One in so many of the trials come before the solver. They find most differences, and sooner.
+const BEFORE_SOLVING: Until = Until::OneIn(64);
+/// After these, the solver is asked for the changed code that has not run.
+const BEFORE_REACHING: Until = Until::OneIn(8);
 
 /// Compares two functions of these programs, which are for one target.
 pub(crate) fn compare(programs: &Programs, sides: Both<Side>, options: &Options) -> FunctionReport {
@@ -35,7 +41,7 @@ pub(crate) fn compare(programs: &Programs, sides: Both<Side>, options: &Options)
     let changes = Changes::between(functions);
     if options.launch.is_none() && changes.is_empty() && have_same_surroundings(programs, sides) {
         let mut report = FunctionReport::new(name, Verdict::Same);
-        report.evidence.identical = true;
+        (report.evidence.identical, report.evidence.proved) = (true, true);
         return report;
     }
     let numbering = Numbering::new(functions, &changes);
@@ -67,8 +73,9 @@ struct Comparison<'a, 'p> {
     numbering: Numbering,
 }
 
-/// What running comes to.
+/// What proving and running come to.
 enum Conclusion {
+    Proved,
     Same,
     Different(Finding),
     Inconclusive(Doubt),
@@ -84,11 +91,10 @@ impl Comparison<'_, '_> {
             return Ok(self.on_launch(&pair, &pair.with_launch(launch), progress));
         }
         let runner = &mut Runner::new(&pair);
-        search::learn_types(runner, &mut progress);
         if stand_ins.is_empty()
             && self.options.stand_ins
             && let Some(found) = StandIns::find(sides, &self.numbering)
-            && !search::results_follow_inputs(runner, &progress)
+            && !search::results_follow_inputs(runner, &mut progress)
         {
             let (functions, ports) = found.rewrite(sides);
             let sides = Both::from_fn(|which| Side { function: &functions[which], ..sides[which] });
@@ -96,7 +102,7 @@ impl Comparison<'_, '_> {
             report.notes.push(Note::UndefinedAsInputs);
             return Ok(report);
         }
-        let conclusion = self.on_generated_inputs(runner, &mut progress);
+        let conclusion = self.on_all_inputs(runner, &mut progress);
         Ok(self.report(runner, &progress, conclusion, &[]))
     }
 
@@ -114,14 +120,51 @@ impl Comparison<'_, '_> {
         Ok(Pair::new(self.programs, code, interface, results, &self.changes))
     }
 
-    fn on_generated_inputs(&self, runner: &mut Runner, progress: &mut Progress) -> Conclusion {
-        match search::search(runner, progress, self.options) {
-            Some(finding) => Conclusion::Different(finding),
-            None if self.options.is_stopped() => Conclusion::Inconclusive(Doubt::Interrupted),
-            None => {
+    fn on_all_inputs(&self, runner: &mut Runner, progress: &mut Progress) -> Conclusion {
+        match self.prove_or_refute(runner, progress) {
+            Err(finding) => Conclusion::Different(*finding),
+            Ok(Some(conclusion)) => conclusion,
+            Ok(None) if self.options.is_stopped() => Conclusion::Inconclusive(Doubt::Interrupted),
+            Ok(None) => {
                 search::doubt(runner, progress).map_or(Conclusion::Same, Conclusion::Inconclusive)
             }
         }
+    }
+
+    /// The cheapest way comes first. `None` if it comes down to trials that all agree.
+    fn prove_or_refute(
+        &self,
+        runner: &mut Runner,
+        progress: &mut Progress,
+    ) -> Result<Option<Conclusion>, Box<Finding>> {
+        let (pair, &Options { prove, trials, .. }) = (runner.pair, self.options);
+        let refute = |finding: Option<Finding>| finding.map_or(Ok(()), |it| Err(Box::new(it)));
+        let (new_proofs, mut proofs) = (|| Proofs::new(self.programs, pair), None);
+        let mut is_proved = prove && proofs.get_or_insert_with(new_proofs).are_equal_terms();
+        if !is_proved {
+            search::learn_types(runner, progress);
+            refute(search::search(runner, progress, self.options, BEFORE_SOLVING))?;
+        }
+        if let Some(proofs) = proofs.as_mut().filter(|_| !is_proved && !self.options.is_stopped()) {
+            match proofs.solve(runner, progress, trials == Some(0)) {
+                Settled::Proved => is_proved = true,
+                Settled::Refuted(finding) => return Err(finding),
+                Settled::Open(why) if trials == Some(0) => {
+                    return Ok(Some(Conclusion::Inconclusive(Doubt::NotProved(why))));
+                }
+                Settled::Open(_) => {}
+            }
+        }
+        if is_proved && trials.is_none_or(|trials| trials == 0) {
+            return Ok(Some(Conclusion::Proved));
+        }
+        search::learn_types(runner, progress);
+        refute(search::search(runner, progress, self.options, BEFORE_REACHING))?;
+        if progress.missing(pair) > 0 && !self.options.is_stopped() {
+            refute(proofs.get_or_insert_with(new_proofs).reach(runner, progress))?;
+        }
+        refute(search::search(runner, progress, self.options, Until::Done))?;
+        Ok(is_proved.then_some(Conclusion::Proved))
     }
 
     /// Only the launch can make the sides different. Generated inputs may run what it leaves unrun.
@@ -132,14 +175,16 @@ impl Comparison<'_, '_> {
             None => search::launch_doubt(launched, &progress).map(Conclusion::Inconclusive),
         };
         let conclusion = conclusion.or_else(|| {
-            search::launch_is_enough(runner, &mut progress).then_some(Conclusion::Same)
+            let is_enough = search::launch_is_enough(runner, &mut progress);
+            let is_proved =
+                self.options.prove && Proofs::new(self.programs, pair).are_equal_terms();
+            is_proved.then_some(Conclusion::Proved).or(is_enough.then_some(Conclusion::Same))
         });
         if let Some(conclusion) = conclusion {
             return self.report(runner, &progress, conclusion, &[]);
         }
         let (runner, mut further) = (&mut Runner::new(pair), progress.clone());
-        search::learn_types(runner, &mut further);
-        match self.on_generated_inputs(runner, &mut further) {
+        match self.on_all_inputs(runner, &mut further) {
             Conclusion::Different(_) => {
                 let conclusion = Conclusion::Inconclusive(search::left_open(launched, &progress));
                 self.report(runner, &progress, conclusion, &[Note::DiffersBesideLaunch])
@@ -157,9 +202,11 @@ impl Comparison<'_, '_> {
     ) -> FunctionReport {
         let (pair, generator) = (runner.pair, progress.generator(runner.pair));
         let mut report = FunctionReport::new(&pair.code.before.side.function.name, Verdict::Same);
-        report.evidence = search::evidence(pair, progress);
+        report.evidence =
+            search::evidence(pair, progress, matches!(conclusion, Conclusion::Proved));
         report.notes.extend(pair.results.note.iter().chain(notes).cloned());
         match conclusion {
+            Conclusion::Proved => {}
             Conclusion::Same => {
                 let pointers =
                     generator.kinds.dwords.iter().filter(|it| it.contains(&Kind::Pointer));

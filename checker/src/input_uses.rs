@@ -1,12 +1,13 @@
 //! What a trace shows about the types of the inputs.
 
+use std::ops::Range;
+
 use wavefold_isa::{Format, Opcode, ValueType};
 use wavefold_program::{AddressSpace, ArgumentKind};
 
 use crate::code::Code;
 use crate::input::{Kind, Kinds, region};
 use crate::interface::Interface;
-use crate::steer::{Step, steps};
 use crate::trace::{Node, Origin, Trace};
 
 /// Through how many sums an address, or selects a value, is followed back.
@@ -40,6 +41,21 @@ pub(crate) fn kinds_in(trace: &Trace, code: &Code, interface: &Interface) -> Kin
         }
     }
     survey.kinds
+}
+
+/// The sources that an instruction adds as they are. It goes by the name without its unit and types.
+fn summands(opcode: Opcode) -> Range<usize> {
+    let name = opcode.info().stands_for.unwrap_or(opcode).name();
+    let mut words = name.split('_').skip(1);
+    match (words.next().unwrap_or(""), words.next().unwrap_or("")) {
+        ("ADD", "LSHL") => 0..0,
+        ("ADD" | "ADDC" | "ADDK", _) => 0..2,
+        ("ADD3", _) => 0..3,
+        ("SUB" | "SUBB", _) => 0..1,
+        ("SUBREV" | "SUBBREV", _) | ("LSHL1" | "LSHL2" | "LSHL3" | "LSHL4", "ADD") => 1..2,
+        ("XAD" | "MAD", _) | ("LSHL", "ADD") => 2..3,
+        _ => 0..0,
+    }
 }
 
 struct Survey<'a> {
@@ -84,8 +100,10 @@ impl Survey<'_> {
                 if !is_select && !is_address {
                     return;
                 }
-                for (&source, step) in event.sources.iter().zip(steps(opcode)) {
-                    if source.ty != ValueType::LaneMask && (is_select || step == Some(Step::Plus)) {
+                for (index, &source) in event.sources.iter().enumerate() {
+                    if source.ty != ValueType::LaneMask
+                        && (is_select || summands(opcode).contains(&index))
+                    {
                         self.note(
                             self.trace.origin(source, usize::from(dword.min(1)), origin.lane),
                             kind,

@@ -22,7 +22,7 @@ pub(crate) use self::audit::{Audit, Broken, move_into_range};
 use self::examine::{Examined, examine, impossible_value};
 pub(crate) use self::mismatch::{Mismatch, Spot};
 use self::mismatch::{Suspects, mismatches};
-pub(crate) use self::ordering::{Misorder, has_ordered_accesses};
+pub(crate) use self::ordering::{Misorder, has_ordered_accesses, ordering_signature};
 use self::redraw::SCREENING_DRAWS;
 pub(crate) use self::rounding::rounding_flags;
 pub(crate) use self::specified::Specified;

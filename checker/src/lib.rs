@@ -1,4 +1,4 @@
-//! Tells whether two AMD GPU functions behave the same, by running both.
+//! Tells whether two AMD GPU functions behave the same, by proof and by running both.
 //!
 //! [`check`] compares two programs function by function, and [`check_function`] one pair.
 //!
@@ -16,10 +16,10 @@
 //! - A bit is **specified** if no choice of the undefined values of `before` changes it. `contract`,
 //!   `reassoc`, `arcp` and `afn` let rounding change, and nothing more.
 //!
-//! `same` is never empty: every changed instruction has run on a real input, some result was
+//! `same` is never empty: it is proved or every changed instruction that can run has, some result was
 //! specified, and the sides do not differ only in what is not modelled.
 //!
-//! `judge` applies the definition to one input, `search` chooses the inputs, and `comparison` takes
+//! `proof` applies the definition to all inputs and `judge` to one, `search` chooses the inputs, and `comparison` takes
 //! a pair of functions through both to its report.
 
 mod changes;
@@ -45,6 +45,7 @@ mod operands;
 mod options;
 mod pair;
 mod promises;
+mod proof;
 mod random;
 mod reduce;
 mod report;
@@ -54,7 +55,6 @@ mod search;
 mod shrink;
 mod side;
 mod stand_ins;
-mod steer;
 mod trace;
 mod unmodelled;
 mod word;
@@ -64,6 +64,6 @@ pub use options::Options;
 pub use report::{
     Behaviour, Breach, BrokenPromise, Content, Counterexample, Doubt, Evidence, FunctionReport,
     Incomparable, Listed, Location, NamedInput, Note, Number, Observed, Report, StopReason,
-    Stopped, Verdict, Violation,
+    Stopped, Unproved, Verdict, Violation,
 };
 pub use side::{Side, Which};

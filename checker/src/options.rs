@@ -11,9 +11,12 @@ use wavefold_isa::Reg;
 pub struct Options<'a> {
     /// Seeds every input and every unspecified value.
     pub seed: u64,
-    /// How many inputs to try. `None` is [`Options::DEFAULT_TRIALS`], or fewer if runs are long.
-    /// More are tried while a changed instruction has not run.
+    /// How many inputs to try. `None` is none if there is a proof, and otherwise
+    /// [`Options::DEFAULT_TRIALS`], or fewer if runs are long. More are tried while a changed
+    /// instruction has not run. With `Some(0)`, only a proof makes the sides the same.
     pub trials: Option<u32>,
+    /// Whether to look for a proof.
+    pub prove: bool,
     /// The only function that [`check`](crate::check) looks at.
     pub function: Option<String>,
     /// The one input of a kernel, in place of generated ones. Its buffers are left as they are.
@@ -34,9 +37,16 @@ impl Options<'_> {
     /// The trials of a short function. Each has 64 lanes.
     pub const DEFAULT_TRIALS: u32 = 1024;
 
-    /// Options for a fuzzer's inner loop: few trials, on the caller's thread, with no shrinking.
+    /// Options for a fuzzer's inner loop: few trials, on the caller's thread, with no proof or shrinking.
     pub fn quick(seed: u64) -> Self {
-        Options { seed, trials: Some(24), parallel: false, shrink: false, ..Options::default() }
+        Options {
+            seed,
+            trials: Some(24),
+            prove: false,
+            parallel: false,
+            shrink: false,
+            ..Options::default()
+        }
     }
 
     pub(crate) fn is_stopped(&self) -> bool {
@@ -49,6 +59,7 @@ impl Default for Options<'_> {
         Options {
             seed: 0,
             trials: None,
+            prove: true,
             function: None,
             launch: None,
             live_out: Vec::new(),

@@ -10,6 +10,6 @@ mod verdict;
 pub use self::counterexample::{
     Behaviour, Content, Counterexample, Location, NamedInput, Number, Observed,
 };
-pub use self::doubt::{Breach, BrokenPromise, Doubt, Incomparable, StopReason, Stopped};
+pub use self::doubt::{Breach, BrokenPromise, Doubt, Incomparable, StopReason, Stopped, Unproved};
 pub use self::listed::Listed;
 pub use self::verdict::{Evidence, FunctionReport, Note, Report, Verdict, Violation};

@@ -12,6 +12,7 @@ mod progress;
 mod verdict;
 
 use rayon::prelude::*;
+use wavefold_emulator::Draw;
 
 pub(crate) use self::attempt::Finding;
 use self::attempt::{Attempt, attempt, study};
@@ -33,15 +34,18 @@ const PARALLEL_WORK: u64 = 40_000;
 /// The work that one trial with a long loop may take.
 const LONG_LOOP_WORK: u64 = 1_500_000;
 
-/// Runs each side once or twice, to learn what it takes its inputs for.
+/// Runs each side once or twice, to learn what it takes its inputs for, unless that is done.
 pub(crate) fn learn_types(runner: &mut Runner, progress: &mut Progress) {
+    if std::mem::replace(&mut progress.has_studied, true) {
+        return;
+    }
     // A kernel's first input may well skip its body.
     let rounds = if runner.pair.interface.is_kernel() { 4 } else { 2 };
     for (round, which) in (0..rounds).zip(Which::BOTH.into_iter().cycle()) {
         let random = &mut Random::of(!progress.seed, round);
         let input = in_all_lanes(runner, progress, random, Mix::Moderate);
-        let lesson = study(runner, progress, &input, which, random).1;
-        progress.learn(lesson);
+        let kinds = study(runner, progress, &input, which, random);
+        progress.learn(&kinds);
     }
 }
 
@@ -52,7 +56,8 @@ fn in_all_lanes(runner: &Runner, progress: &Progress, random: &mut Random, mix: 
 }
 
 /// Whether `before` has results that depend on its inputs and on nothing unspecified.
-pub(crate) fn results_follow_inputs(runner: &mut Runner, progress: &Progress) -> bool {
+pub(crate) fn results_follow_inputs(runner: &mut Runner, progress: &mut Progress) -> bool {
+    learn_types(runner, progress);
     let mut specified = Specified::default();
     [Mix::Moderate, Mix::Extreme].into_iter().cycle().zip(0..ROUND).any(|(mix, round)| {
         let random = &mut Random::of(progress.seed.rotate_left(32), round.into());
@@ -64,11 +69,35 @@ pub(crate) fn results_follow_inputs(runner: &mut Runner, progress: &Progress) ->
     })
 }
 
-/// Tries generated inputs until the sides differ or there is no more to be gained.
+/// How far a search goes, unless the sides differ.
+#[derive(Clone, Copy)]
+pub(crate) enum Until {
+    /// One in so many of the planned trials have been made.
+    OneIn(u32),
+    /// There is no more to be gained.
+    Done,
+}
+
+/// Tries one input that comes from elsewhere.
+pub(crate) fn try_input(
+    runner: &mut Runner,
+    progress: &mut Progress,
+    mut input: Input,
+) -> Option<Finding> {
+    keep_promises(runner, progress, &mut input);
+    let trial = Trial {
+        draw: Draw::StrictRandom(input.memory.seed),
+        ..progress.trial(runner.pair, &input)
+    };
+    Attempt::of(runner, progress, trial, true).add_to(progress)
+}
+
+/// Tries generated inputs.
 pub(crate) fn search(
     runner: &mut Runner,
     progress: &mut Progress,
     options: &Options,
+    until: Until,
 ) -> Option<Finding> {
     let pair = runner.pair;
     let mut is_heavy = pair.interface.is_kernel();
@@ -78,6 +107,9 @@ pub(crate) fn search(
     };
     while !is_hopeless(progress) && !options.is_stopped() {
         let count = progress.budget.trials_left(progress.missing(pair) == 0).min(ROUND);
+        if matches!(until, Until::OneIn(part) if count == 0 || progress.budget.has_spent(part)) {
+            return None;
+        }
         if count == 0 {
             return options.trials.is_none().then(|| try_long_loop(runner, progress))?;
         }

@@ -6,6 +6,7 @@
 //! - `# mcpu: TARGET`
 //! - `# expect: VERDICT`, or `VERDICT or VERDICT`, which must hold under every seed
 //! - `# says: TEXT`, any number of times: the report contains this
+//! - `# proved: no`: the sides are the same, but proof alone need not show it
 //! - `# live-out: REGISTER,...`
 //!
 //! `WAVEFOLD_SEEDS=100` tries that many seeds, and `WAVEFOLD_SHOW=1` prints each report.
@@ -14,7 +15,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use libtest_mimic::{Arguments, Failed, Trial};
-use wavefold_checker::{Options, check};
+use wavefold_checker::{Options, Verdict, check};
 use wavefold_isa::{Target, parse_register};
 use wavefold_program::{ReadOptions, read};
 
@@ -47,6 +48,25 @@ fn judge(text: &str) -> Result<(), Failed> {
     let mut options = Options::default();
     for name in fields("live-out").flat_map(|names| names.split(',')) {
         options.live_out.push(parse_register(name, target).ok_or("no such register")?);
+    }
+    let alone = |prove, trials| {
+        let mut options = options.clone();
+        (options.prove, options.trials) = (prove, Some(trials));
+        check(&before, &after, &options)
+    };
+    let is_provable = expected.contains("same") && fields("proved").next().is_none();
+    if fields("proved").next().is_none() {
+        let by_proof = alone(true, 0)?;
+        if (by_proof.verdict == Verdict::Same) != is_provable {
+            return Err(format!("proof alone gives\n{by_proof}").into());
+        }
+    }
+    // A proof must not hide a false alarm of the trials.
+    if is_provable
+        && let by_trials = alone(false, 64)?
+        && by_trials.verdict == Verdict::Different
+    {
+        return Err(format!("trials alone give\n{by_trials}").into());
     }
     let seeds = env::var("WAVEFOLD_SEEDS").map_or(Ok(2), |count| count.parse())?;
     for seed in 0..seeds {

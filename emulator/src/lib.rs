@@ -52,7 +52,7 @@ mod trial;
 pub use executable::{Executable, LowerOptions, Site};
 pub use fault::{Cause, Fault, RunError};
 pub use host::Level;
-pub use launch::{Given, Launch, LaunchError, ShapeError, Value};
+pub use launch::{Given, Launch, LaunchError, Preset, ShapeError, Value};
 pub use machine::Draw;
 pub use observe::{Access, AccessKind, Observer, WaveId, WaveView};
 pub use random::SplitMix64;

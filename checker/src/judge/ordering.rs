@@ -5,9 +5,10 @@
 
 mod log;
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use wavefold_emulator::{Site, WaveId};
 use wavefold_isa::Opcode;
 
@@ -41,6 +42,11 @@ pub(crate) struct Misorder {
 pub(crate) fn has_ordered_accesses(pair: &Pair) -> bool {
     let has_any = |code: &Code| code.sites().any(|(site, _)| Strength::of(code, site).is_ordered());
     pair.sides().are_mir() && Which::BOTH.into_iter().any(|which| has_any(&pair.code[which]))
+}
+
+/// A number for how an instruction orders accesses, if it does.
+pub(crate) fn ordering_signature(code: &Code, site: Site) -> Option<u64> {
+    Some(Strength::of(code, site)).filter(|it| it.is_ordered()).map(|it| FxBuildHasher.hash_one(it))
 }
 
 /// Compares one wave, which the input chooses.

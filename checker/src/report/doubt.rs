@@ -45,6 +45,8 @@ pub enum Doubt {
         /// The flags that say so.
         flags: Vec<&'static str>,
     },
+    /// No trials were asked for, and there is no proof.
+    NotProved(Unproved),
     /// These changed instructions never ran.
     NeverRan {
         /// The first few of `before`.
@@ -52,6 +54,25 @@ pub enum Doubt {
         /// The first few of `after`.
         after: Vec<Listed>,
     },
+}
+
+/// Why there is no proof.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Unproved {
+    /// An instruction is not modelled, or jumps to a computed address.
+    Instruction,
+    /// The sides do not have the same stores, calls, loops and exits in the same order.
+    Shape,
+    /// They differ in more than their operations: in data, callees or what they declare.
+    Surroundings,
+    /// `before` has no specified result.
+    NothingSpecified,
+    /// The solver's budget ran out.
+    Budget,
+    /// The solver found inputs, but the sides agreed on them.
+    NotReplayed,
 }
 
 /// Why the sides cannot be given one input.

@@ -7,7 +7,7 @@ use wavefold_emulator::Cause;
 use wavefold_program::AddressSpace;
 
 use super::counterexample::{Behaviour, Content, Counterexample, Location, Number};
-use super::doubt::{Breach, BrokenPromise, Doubt, Incomparable, StopReason, Stopped};
+use super::doubt::{Breach, BrokenPromise, Doubt, Incomparable, StopReason, Stopped, Unproved};
 use super::listed::Listed;
 use super::verdict::{Evidence, FunctionReport, Note, Report, Verdict};
 use crate::number::{self, ones};
@@ -90,18 +90,57 @@ impl Display for Evidence {
         if self.identical {
             return f.write_str("the instructions are identical, so nothing was run");
         }
-        write!(f, "{} trial{}", self.trials, if self.trials == 1 { "" } else { "s" })?;
-        if self.dropped > 0 {
+        match self.proved {
+            true => f.write_str("proved for every input")?,
+            false => write!(f, "{} trial{}", self.trials, if self.trials == 1 { "" } else { "s" })?,
+        }
+        if self.dropped > 0 && !self.proved {
             write!(f, " ({} more dropped)", self.dropped)?;
         }
         let (named, rest) = self.results.split_at(self.results.len().min(MOST_RESULTS));
         if !named.is_empty() {
-            write!(f, " compared {}", joined(named))?;
+            write!(
+                f,
+                "{} {}",
+                if self.proved { "; compared" } else { " compared" },
+                joined(named)
+            )?;
         }
         if !rest.is_empty() {
             write!(f, " and {} more", rest.len())?;
         }
-        write!(f, "; {} of {} changed instructions ran", self.changed_ran, self.changed)
+        if self.proved {
+            return write!(
+                f,
+                "; {} changed instruction{}",
+                self.changed,
+                if self.changed == 1 { "" } else { "s" }
+            );
+        }
+        write!(f, "; {} of {} changed instructions ran", self.changed_ran, self.changed)?;
+        if self.changed_dead > 0 {
+            write!(f, ", and no input runs the other {}", self.changed_dead)?;
+        }
+        Ok(())
+    }
+}
+
+impl Display for Unproved {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Unproved::Instruction => {
+                "an instruction is not modelled, or jumps to a computed address"
+            }
+            Unproved::Shape => {
+                "the sides do not have the same stores, calls, loops and exits in the same order"
+            }
+            Unproved::Surroundings => {
+                "the sides differ in their data, their callees or what they declare"
+            }
+            Unproved::NothingSpecified => "before has no specified result",
+            Unproved::Budget => "the solver's budget ran out",
+            Unproved::NotReplayed => "the solver found inputs, but the sides agreed on them",
+        })
     }
 }
 
@@ -185,6 +224,7 @@ impl Display for Doubt {
                 "the sides differ, but only where floats round, which `{}` lets change\n    {instruction}",
                 flags.join(" ")
             ),
+            Doubt::NotProved(why) => write!(f, "not proved: {why}"),
             Doubt::NeverRan { before, after } => {
                 f.write_str("no input was found that runs these changed instructions")?;
                 before.iter().try_for_each(|listed| write!(f, "\n    before, {listed}"))?;

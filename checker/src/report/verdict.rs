@@ -10,9 +10,9 @@ use super::listed::Listed;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
-    /// No trial told the sides apart, and every changed instruction ran.
+    /// It is proved, or no trial told the sides apart and every changed instruction that can run did.
     Same,
-    /// The trials do not settle it.
+    /// Neither proof nor trials settle it.
     Inconclusive,
     /// `after` breaks an operand rule.
     Illegal,
@@ -86,6 +86,8 @@ impl FunctionReport {
 pub struct Evidence {
     /// The sides are the same instructions, but for the names of virtual registers.
     pub identical: bool,
+    /// The sides are the same on every input, and not only on those that were tried.
+    pub proved: bool,
     /// Inputs on which both sides finished and were compared.
     pub trials: u32,
     /// Inputs left out, because `before` did not finish or may not be given them.
@@ -96,6 +98,8 @@ pub struct Evidence {
     pub changed: u32,
     /// How many of those ran in a trial that was compared.
     pub changed_ran: u32,
+    /// How many of the others are proved to run on no input.
+    pub changed_dead: u32,
 }
 
 /// An operand rule that `after` breaks.

@@ -61,6 +61,24 @@ impl Preserved {
         preserved
     }
 
+    /// Whether other code goes on after this exit. MIR that just stops is a test's.
+    pub fn counts_at(&self, exit: Option<&Inst>, is_mir: bool) -> bool {
+        let returns = |it: &Inst| it.opcode.has(Traits::RETURN) || it.opcode == Opcode::S_SETPC_B64;
+        self.exec_and_mode
+            && exit.is_none_or(|it| it.opcode != Opcode::S_ENDPGM)
+            && (!is_mir || exit.is_some_and(returns))
+    }
+
+    /// The dword that must hold at an exit what this one held on entry.
+    pub fn holder(reg: Reg, exit: Option<&Inst>) -> Reg {
+        let jumps =
+            exit.filter(|it| matches!(it.opcode, Opcode::S_SETPC_B64 | Opcode::S_SETPC_B64_RETURN));
+        let target = jumps
+            .and_then(|it| it.srcs.first()?.reg())
+            .filter(|_| reg.overlaps(abi::RETURN_ADDRESS));
+        target.map_or(reg, |target| target.part(reg.first - abi::RETURN_ADDRESS.first, 1))
+    }
+
     /// Every register whose value on entry matters.
     pub fn registers(&self) -> impl Iterator<Item = Reg> {
         let address = abi::RETURN_ADDRESS.each_dword().filter(|_| self.return_address);

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use wavefold_emulator::{Executable, Lanes, Machine, Observer, Start, WaveView};
-use wavefold_isa::{Inst, Opcode, Reg, Traits, abi};
+use wavefold_isa::{Inst, Opcode, Reg};
 use wavefold_program::AddressSpace;
 
 use super::addressing::may_be_undefined;
@@ -17,23 +17,20 @@ use crate::memory::{Bounds, Footprint, Initial, TrialMemory};
 use crate::number::lanes_of;
 use crate::pair::Pair;
 use crate::report::StopReason;
-use crate::results::{Slot, has_frame, named_results};
+use crate::results::{Preserved, Slot, named_results};
 use crate::side::{Both, Which};
 
 /// The work of starting a run, in the units of [`Runner::work`].
 const START_WORK: u64 = 40;
 /// About how many times slower a run is whose operations are shown and followed.
 const SHOWING_WORK: u64 = 4;
-/// The caller's frame pointer. It is not the stack pointer, so that mistaking the two shows.
-const CALLERS_FRAME: u32 = 0x4000;
 
 /// One side's machine, and what is known of its code.
 struct Bench<'a> {
     machine: Machine<'a>,
     /// For each site, whether its addressing may be undefined. Empty if none may be.
     has_limited_addressing: Vec<bool>,
-    /// It has a prologue that sets the frame pointer.
-    sets_frame_pointer: bool,
+    callers_frame: Option<(Reg, u32)>,
 }
 
 pub(crate) struct Runner<'a> {
@@ -55,16 +52,12 @@ impl<'a> Runner<'a> {
         let benches = Both::from_fn(|which| {
             let code = &pair.code[which];
             let limited = code.insts.iter().map(|inst| may_be_undefined(inst, code.target()));
-            let sets_it =
-                |inst: &Inst| inst.dsts.iter().any(|it| it.reg() == Some(abi::FRAME_POINTER));
             Bench {
                 machine: machine(pair, &code.executable),
                 has_limited_addressing: Some(limited.collect::<Vec<_>>())
                     .filter(|sites| sites.contains(&true))
                     .unwrap_or_default(),
-                sets_frame_pointer: code.executable.sets_up(abi::FRAME_POINTER)
-                    && code.side.insts().any(sets_it)
-                    && has_frame(code.side),
+                callers_frame: code.callers_frame(),
             }
         });
         Runner { pair, benches, presets: Vec::new(), lines_written: 0, work: 0 }
@@ -189,8 +182,7 @@ impl<'a> Runner<'a> {
         tap: Option<&mut dyn Tap>,
     ) -> (Result<u64, Stop>, Watched) {
         let (pair, Run { which, input, draw, fuel, .. }) = (self.pair, run);
-        let Bench { machine, has_limited_addressing, sets_frame_pointer } =
-            &mut self.benches[which];
+        let Bench { machine, has_limited_addressing, callers_frame } = &mut self.benches[which];
         let generated;
         let start = if let Some(launch) = &pair.launch {
             Start::Kernel(launch, input.shape.groups)
@@ -201,8 +193,7 @@ impl<'a> Runner<'a> {
             self.presets.clear();
             let regs = pair.interface.ports().iter().map(|port| port.regs[which]);
             self.presets.extend(regs.zip(input.dwords.iter().copied()));
-            self.presets
-                .extend(sets_frame_pointer.then_some((abi::FRAME_POINTER, [CALLERS_FRAME; 64])));
+            self.presets.extend(callers_frame.map(|(reg, bits)| (reg, [bits; 64])));
             Start::Function { exec: input.exec, scc: input.scc, registers: &self.presets }
         };
         let code = &pair.code[which];
@@ -285,33 +276,20 @@ impl<'a> Runner<'a> {
     ) {
         let (preserved, is_mir) =
             (&self.pair.results.preserved, self.pair.code[run.which].is_mir());
-        // MIR that just stops is a test's, and leaves nothing to anyone.
-        let has_successor = match exit {
-            Some(exit) if exit.opcode == Opcode::S_ENDPGM => false,
-            _ => {
-                !is_mir
-                    || exit.is_some_and(|it| {
-                        it.opcode.has(Traits::RETURN) || it.opcode == Opcode::S_SETPC_B64
-                    })
-            }
-        };
-        if !has_successor || !preserved.exec_and_mode {
+        if !preserved.counts_at(exit, is_mir) {
             return;
         }
         outcome.exec_and_mode = Some((wave.exec(), wave.mode().0));
         if run.which == Which::Before && preserved.binds_only_after {
             return;
         }
-        let jumps =
-            exit.filter(|it| matches!(it.opcode, Opcode::S_SETPC_B64 | Opcode::S_SETPC_B64_RETURN));
-        let target = jumps.and_then(|it| it.srcs.first()?.reg()).unwrap_or(abi::RETURN_ADDRESS);
         for (reg, was) in on_entry.into_iter().flatten() {
-            let (holder, lanes) = match reg.overlaps(abi::RETURN_ADDRESS) {
-                true => (target.part(reg.first - abi::RETURN_ADDRESS.first, 1), 1),
-                false if !reg.file.is_vector() => (reg, 1),
-                false if preserved.in_inactive_lanes.contains(&reg) => (reg, !run.input.exec),
-                false => (reg, u64::MAX),
+            let lanes = match reg.file.is_vector() {
+                true if preserved.in_inactive_lanes.contains(&reg) => !run.input.exec,
+                true => u64::MAX,
+                false => 1,
             };
+            let holder = Preserved::holder(reg, exit);
             let Some(now) = wave.lanes(holder).filter(|now| *now != was) else { continue };
             let changed =
                 lanes_of(lanes).fold(0, |all, it| all | u64::from(now[it] != was[it]) << it);

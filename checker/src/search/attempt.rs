@@ -4,15 +4,14 @@ use wavefold_emulator::Draw;
 
 use super::inputs::keep_promises;
 use super::overlap::{may_overlap, overlapping};
-use super::progress::{Lesson, Progress};
-use crate::input::{Input, Mix, Style};
+use super::progress::Progress;
+use crate::input::{Input, Kinds, Mix, Style};
 use crate::input_uses::kinds_in;
 use crate::judge::{Difference, Effort, Judgement, judge, judge_order};
 use crate::random::Random;
 use crate::run::{FILL_WORDS, Runner, Trial};
 use crate::side::{Both, Which};
-use crate::steer::{Steering, relations};
-use crate::trace::{self, Trace};
+use crate::trace;
 
 /// An input on which the sides differ.
 pub(crate) struct Finding {
@@ -35,7 +34,8 @@ pub(super) struct Attempt {
     pub judgement: Judgement,
     /// For each site, whether it ran.
     ran: Both<Vec<bool>>,
-    lesson: Option<Lesson>,
+    /// What a trace of it has shown of the types of inputs.
+    kinds: Option<Kinds>,
     is_extreme: bool,
     pub work: u64,
 }
@@ -75,15 +75,15 @@ impl Attempt {
             fuel,
             judgement,
             ran,
-            lesson: None,
+            kinds: None,
             is_extreme: false,
             work: 0,
         }
     }
 
     pub fn add_to(self, progress: &mut Progress) -> Option<Finding> {
-        let Attempt { input, draw, fuel, judgement, ran, lesson, is_extreme, .. } = self;
-        lesson.into_iter().for_each(|lesson| progress.learn(lesson));
+        let Attempt { input, draw, fuel, judgement, ran, kinds, is_extreme, .. } = self;
+        kinds.iter().for_each(|kinds| progress.learn(kinds));
         progress.extreme[0] += u32::from(is_extreme);
         progress.extreme[1] += u32::from(is_extreme && !matches!(judgement, Judgement::Dropped(_)));
         let Judgement::Differ(difference) = judgement else {
@@ -100,25 +100,22 @@ pub(super) fn attempt(runner: &mut Runner, progress: &Progress, number: u32) -> 
     let (pair, start) = (runner.pair, runner.work);
     let generator = progress.generator(pair);
     let random = &mut Random::of(progress.seed, number.into());
-    let (mut lesson, mut is_extreme) = (None, false);
-    let steering_chance = if progress.budget.is_extended() { 60 } else { 30 };
+    let (mut kinds, mut is_extreme) = (None, false);
     let mut input = match progress.parent(random) {
         // Only an input on which nothing rounds can now show more than a change of rounding.
         _ if progress.rounding.is_some() && random.percent(75) => {
             let style = random.pick(&[Style::Whole, Style::Square]);
             generator.fresh(random, Mix::Exact(style))
         }
-        Some(parent) if random.percent(steering_chance) => {
-            let which = random.pick(&Which::BOTH);
-            let (trace, learnt) = study(runner, progress, parent, which, random);
-            lesson = Some(learnt);
-            let (initial, seen) = (runner.initial(which, parent), &progress.relations[which]);
-            Steering { pair, generator, which, parent, initial, trace: &trace, seen }.child(random)
+        // Code that few inputs reach has uses of its own.
+        Some(parent) if random.percent(3) => {
+            kinds = Some(study(runner, progress, parent, random.pick(&Which::BOTH), random));
+            generator.varied(random, parent)
         }
         Some(parent) if may_overlap(pair) && random.percent(20) => {
             overlapping(runner, progress, parent, random)
         }
-        Some(parent) if random.percent(20) => generator.varied(random, parent),
+        Some(parent) if random.percent(35) => generator.varied(random, parent),
         _ => {
             // Extreme inputs find more, but only if they finish.
             let [tried, finished] = progress.extreme;
@@ -136,24 +133,21 @@ pub(super) fn attempt(runner: &mut Runner, progress: &Progress, number: u32) -> 
     };
     let trial = Trial { draw, ..progress.trial(pair, &input) };
     let attempt = Attempt::of(runner, progress, trial, random.percent(10));
-    Attempt { lesson, is_extreme, work: runner.work - start, ..attempt }
+    Attempt { kinds, is_extreme, work: runner.work - start, ..attempt }
 }
 
-/// Traces one wave of one side.
+/// What one wave of one side takes its inputs for.
 pub(super) fn study(
     runner: &mut Runner,
     progress: &Progress,
     input: &Input,
     which: Which,
     random: &mut Random,
-) -> (Trace, Lesson) {
+) -> Kinds {
     let pair = runner.pair;
     let trial = progress.trial(pair, input);
     let mut run = trial.run(which);
     run.fuel = run.fuel.min(4 * trial.fuel);
     let (trace, _) = trace::record(runner, run, input.shape.pick_wave(random));
-    let code = &pair.code[which];
-    let relations = relations(&trace, code).collect();
-    let lesson = Lesson { which, kinds: kinds_in(&trace, code, &pair.interface), relations };
-    (trace, lesson)
+    kinds_in(&trace, &pair.code[which], &pair.interface)
 }

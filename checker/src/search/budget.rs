@@ -93,9 +93,15 @@ impl Budget {
         self.trials.clamp(1, FEWEST_TRIALS)
     }
 
-    /// Whether the trials that were planned have been made.
+    /// Whether this part of the trials that were planned has been made.
+    pub fn has_spent(&self, one_in: u32) -> bool {
+        let has_worked = !self.is_exact && self.work >= self.planned_work() / u64::from(one_in);
+        self.attempts >= self.trials / one_in || has_worked
+    }
+
+    /// Whether they all have.
     pub fn is_extended(&self) -> bool {
-        self.attempts >= self.trials || !self.is_exact && self.work >= self.planned_work()
+        self.has_spent(1)
     }
 
     fn planned_work(&self) -> u64 {

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 
 use wavefold_emulator::{DEFAULT_FUEL, Draw, Site};
-use wavefold_isa::Condition;
 
 use super::budget::Budget;
 use crate::input::{Generator, Input, Kinds};
@@ -17,22 +16,16 @@ use crate::side::{Both, Which};
 /// How many of the latest inputs are kept, and of the first that had results.
 const KEPT_INPUTS: usize = 8;
 
-/// What a trace has shown about one side.
-pub(super) struct Lesson {
-    pub which: Which,
-    pub kinds: Kinds,
-    pub relations: Vec<(usize, Condition)>,
-}
-
 #[derive(Clone)]
 pub(crate) struct Progress {
-    pub(super) seed: u64,
+    pub seed: u64,
     pub(super) budget: Budget,
     kinds: Kinds,
+    pub(super) has_studied: bool,
     /// For each site, whether it ran in a trial that was compared.
-    pub(super) ran: Both<Vec<bool>>,
-    /// For each site, the relations that a compare there has seen.
-    pub(super) relations: Both<Vec<Condition>>,
+    pub ran: Both<Vec<bool>>,
+    /// For each site, whether it is proved that no input runs it.
+    pub dead: Both<Vec<bool>>,
     /// The inputs that ran something for the first time.
     pub(super) corpus: Vec<Input>,
     pub(super) recent: VecDeque<Input>,
@@ -67,8 +60,9 @@ impl Progress {
             seed: options.seed,
             budget: Budget::new(pair, options.trials),
             kinds: Kinds::declared(&pair.interface),
+            has_studied: false,
             ran: Both::from_fn(|which| vec![false; sites[which]]),
-            relations: Both::from_fn(|which| vec![Condition::empty(); sites[which]]),
+            dead: Both::from_fn(|which| vec![false; sites[which]]),
             corpus: Vec::new(),
             recent: VecDeque::new(),
             with_results: Vec::new(),
@@ -116,17 +110,17 @@ impl Progress {
         }
     }
 
-    /// The changed instructions of a side that have not run.
-    pub(super) fn never_ran<'a>(
+    /// The changed instructions of a side that have not run, and perhaps can.
+    pub fn never_ran<'a>(
         &'a self,
         pair: &'a Pair,
         which: Which,
     ) -> impl Iterator<Item = usize> + 'a {
         let (changed, ran) = (&pair.changed[which], &self.ran[which]);
-        (0..ran.len()).filter(move |&site| changed[site] && !ran[site])
+        (0..ran.len()).filter(move |&site| changed[site] && !ran[site] && !self.dead[which][site])
     }
 
-    pub(super) fn missing(&self, pair: &Pair) -> usize {
+    pub fn missing(&self, pair: &Pair) -> usize {
         Which::BOTH.into_iter().map(|which| self.never_ran(pair, which).count()).sum()
     }
 
@@ -137,11 +131,8 @@ impl Progress {
         Which::BOTH.into_iter().any(is_new)
     }
 
-    pub(super) fn learn(&mut self, lesson: Lesson) {
-        self.kinds.merge(&lesson.kinds);
-        for (site, relations) in lesson.relations {
-            self.relations[lesson.which][site] |= relations;
-        }
+    pub(super) fn learn(&mut self, kinds: &Kinds) {
+        self.kinds.merge(kinds);
     }
 
     /// Takes in a trial that found no difference.

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use wavefold_emulator::Cause;
+use wavefold_isa::{Inst, MemoryOp};
 
 use super::inputs::keep_promises;
 use super::progress::Progress;
@@ -23,25 +24,41 @@ const CLEARING_INPUTS: u64 = 64;
 /// An input with no more lanes than this may be free of a race only because it has so few.
 const FEW_LANES: u32 = 16;
 
-pub(crate) fn evidence(pair: &Pair, progress: &Progress) -> Evidence {
+pub(crate) fn evidence(pair: &Pair, progress: &Progress, proved: bool) -> Evidence {
     let count = |which| pair.changed[which].iter().filter(|&&changed| changed).count();
     let changed: usize = Which::BOTH.into_iter().map(count).sum();
     let has_markers = pair.code.before.insts.iter().any(|inst| inst.is_marker());
+    let stores =
+        |it: &&Inst| it.opcode.info().memory.is_some_and(|it| it.operation != MemoryOp::Load);
+    let has_run = |which: Which| {
+        let sites = pair.changed[which].iter().zip(&progress.ran[which]);
+        sites.filter(|&(&changed, &ran)| changed && ran).count()
+    };
+    let changed_ran: usize = Which::BOTH.into_iter().map(has_run).sum();
     let others = [
         (has_markers && pair.sides().are_mir(), Location::Markers),
-        (progress.has_written_memory, Location::Memory),
+        (
+            progress.has_written_memory || proved && pair.code.before.insts.iter().any(stores),
+            Location::Memory,
+        ),
         (progress.has_ordered_accesses, Location::OrderedAccesses),
-        (has_compared_preserved(pair, progress), Location::Preserved),
+        (
+            has_compared_preserved(pair, progress)
+                || proved && pair.results.preserved.registers().next().is_some(),
+            Location::Preserved,
+        ),
     ];
     let mut results = result_names(pair);
     results
         .extend(others.into_iter().filter_map(|(is_compared, name)| is_compared.then_some(name)));
     Evidence {
+        proved,
         trials: progress.compared,
         dropped: progress.dropped,
-        results: if progress.compared == 0 { Vec::new() } else { results },
+        results: if progress.compared == 0 && !proved { Vec::new() } else { results },
         changed: changed as u32,
-        changed_ran: (changed - progress.missing(pair)) as u32,
+        changed_ran: changed_ran as u32,
+        changed_dead: (changed - changed_ran - progress.missing(pair)) as u32,
         ..Evidence::default()
     }
 }

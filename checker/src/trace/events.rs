@@ -59,11 +59,7 @@ pub(crate) struct Event {
 #[derive(Debug)]
 pub(crate) struct Load {
     pub space: AddressSpace,
-    pub bytes: u32,
-    pub is_scalar: bool,
     pub words: Box<[crate::word::Word; 64]>,
-    /// Where in its first word each lane's access starts.
-    pub skips: [u8; 64],
 }
 
 pub(crate) struct Trace {

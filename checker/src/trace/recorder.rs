@@ -269,7 +269,7 @@ impl Recorder<'_> {
         }
         let lane_of = |lane: usize| if access.scalar { 0 } else { lane };
         let words = Box::new(std::array::from_fn(|lane| Word::of(access, lane_of(lane))));
-        let skips = std::array::from_fn(|lane| access.addresses[lane_of(lane)] as u8 & 3);
+        let skips: [u8; 64] = std::array::from_fn(|lane| access.addresses[lane_of(lane)] as u8 & 3);
         let load = self.trace.loads.len() as u32;
         for dword in dwords {
             let row = self.node(Node::Loaded { site: access.site, load, dword });
@@ -282,8 +282,7 @@ impl Recorder<'_> {
             }
             self.transferred.push(row);
         }
-        let (space, bytes, is_scalar) = (access.space, access.bytes, access.scalar);
-        self.trace.loads.push(Load { space, bytes, is_scalar, words, skips });
+        self.trace.loads.push(Load { space: access.space, words });
     }
 
     fn store(&mut self, access: &Access) {

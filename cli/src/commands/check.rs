@@ -3,7 +3,6 @@
 mod llc;
 mod replay;
 
-use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use wavefold_checker::llc::Llc;
@@ -40,9 +39,9 @@ pub struct Check {
     /// Seeds the inputs; the same seed gives the same report
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = count::<u64>)]
     seed: u64,
-    /// How many inputs to try [default: 1024, or fewer if runs are long]
-    #[arg(long, value_name = "N", value_parser = count::<NonZeroU32>)]
-    trials: Option<NonZeroU32>,
+    /// How many inputs to try; 0 asks for proof alone [default: up to 1024, if there is no proof]
+    #[arg(long, value_name = "N", value_parser = count::<u32>)]
+    trials: Option<u32>,
     /// The registers whose values count at the end of a bare snippet, such as `v0,s[2:3],vcc`
     #[arg(long, value_name = "REGISTERS", value_delimiter = ',')]
     live_out: Vec<String>,
@@ -140,7 +139,7 @@ impl Check {
     fn options<'a>(&self) -> Options<'a> {
         let mut options = Options::default();
         options.seed = self.seed;
-        options.trials = self.trials.map(NonZeroU32::get);
+        options.trials = self.trials;
         options.function = self.function.clone();
         options
     }

@@ -2,15 +2,12 @@
 
 use std::ops::Range;
 
-use wavefold_isa::{Reg, RegFile};
-use wavefold_program::{EntryRegister, EntryValue, Mode};
+use wavefold_program::Mode;
 
-use super::{Dispatch, StackSetup};
+use super::{Dispatch, Preset, StackSetup};
 use crate::machine::{Location, RowId, ScalarId, Wave};
-use crate::memory::{Descriptor, address};
+use crate::memory::address;
 use crate::{Executable, Lanes, WaveId};
-
-const TRAP_TEMPORARIES: Range<u32> = 108..124;
 
 /// Everything about the start of a wave that is the same in every work-group.
 pub(crate) struct WaveStarter {
@@ -45,58 +42,40 @@ impl WaveStarter {
             mode: function.mode,
             stack: stack.extent,
         };
-        let locate = |reg: Reg| executable.code.storage.locate(0, reg);
-        for (reg, value) in stack.registers {
-            if let Some(Location::Scalars(scalar)) = locate(reg) {
-                starter.scalars.push((scalar, value));
-            }
-        }
-        for entry in &function.entry_registers {
-            match (locate(entry.reg), entry.value) {
-                (Some(Location::Rows(row)), EntryValue::ItemId(axis)) => {
-                    starter.add_item_id(row, axis, entry.shift, dispatch.block)
+        for (reg, preset) in executable.kernel_presets() {
+            match (executable.code.storage.locate(0, reg), preset) {
+                (Some(Location::Rows(row)), Preset::ItemId { axis, shift }) => {
+                    starter.add_item_id(row, axis, shift, dispatch.block)
                 }
-                (Some(Location::Scalars(scalar)), EntryValue::GroupId(axis)) => {
-                    starter.group_ids.push((scalar, usize::from(axis % 3)))
-                }
-                (Some(Location::Scalars(scalar)), EntryValue::GroupInfo) => {
-                    starter.group_info = Some(scalar)
-                }
-                (Some(Location::Scalars(first)), _) => {
-                    let dwords = (0..entry.reg.dwords.into()).map(|dword| {
-                        (
-                            first.plus(dword),
-                            uniform_dword(entry, dword, dispatch, starter.stack.end),
-                        )
-                    });
-                    starter.scalars.extend(dwords.collect::<Vec<_>>());
+                (Some(Location::Scalars(scalar)), _) => {
+                    starter.add_scalar(scalar, preset, dispatch)
                 }
                 _ => {}
             }
         }
-        if executable.program.target.has_ids_in_trap_temporaries()
-            && reads_trap_temporaries(executable)
-        {
-            starter.fill_trap_temporaries();
-        }
         starter
     }
 
-    fn fill_trap_temporaries(&mut self) {
-        let ttmp = |number: u32| ScalarId(TRAP_TEMPORARIES.start + number);
-        let packet = [address::DISPATCH_PACKET as u32, (address::DISPATCH_PACKET >> 32) as u32];
-        self.scalars.extend([
-            (ttmp(4), 0),
-            (ttmp(5), 0),
-            (ttmp(6), packet[0]),
-            (ttmp(7), packet[1]),
-        ]);
-        self.group_ids.extend([(ttmp(8), 0), (ttmp(9), 1), (ttmp(10), 2)]);
-        self.wave_number = Some(ttmp(11));
+    fn add_scalar(&mut self, scalar: ScalarId, preset: Preset, dispatch: &Dispatch) {
+        match preset {
+            Preset::Constant(bits) => self.scalars.push((scalar, bits)),
+            Preset::Argument(offset) => {
+                let bytes = dispatch.arguments.get(offset as usize..).and_then(<[u8]>::first_chunk);
+                self.scalars.push((scalar, bytes.map_or(0, |&bytes| u32::from_le_bytes(bytes))));
+            }
+            Preset::HiddenArguments => {
+                let address = address::KERNEL_ARGUMENTS + u64::from(dispatch.hidden_offset);
+                self.scalars.push((scalar, address as u32));
+            }
+            Preset::GroupId(axis) => self.group_ids.push((scalar, axis.into())),
+            Preset::GroupInfo => self.group_info = Some(scalar),
+            Preset::WaveNumber => self.wave_number = Some(scalar),
+            Preset::ItemId { .. } => {}
+        }
     }
 
     fn add_item_id(&mut self, row: RowId, axis: u8, shift: u8, block: [u32; 3]) {
-        let axis = usize::from(axis % 3);
+        let axis = usize::from(axis);
         let stride: u32 = block[..axis].iter().product();
         for (first, wave) in (0u32..).step_by(64).zip(&mut self.waves) {
             let known = wave.item_ids.iter().position(|&(known, _)| known == row);
@@ -138,48 +117,4 @@ impl WaveStarter {
             *registers.row_mut(*row) = *ids;
         }
     }
-}
-
-impl Executable<'_> {
-    /// The registers that hold something when a kernel starts, besides EXEC.
-    pub(crate) fn filled_on_entry(&self) -> Vec<Reg> {
-        let stack = StackSetup::for_kernel(self).registers.into_iter().map(|(reg, _)| reg);
-        let listed = self.functions[0].entry_registers.iter().map(|entry| entry.reg);
-        let target = self.program.target;
-        let ids = Reg::sgpr(TRAP_TEMPORARIES.start as u16 + 4, 8);
-        let ids = target.has_ids_in_trap_temporaries().then_some(ids);
-        let scratch = target.has_architected_flat_scratch().then_some(Reg::FLAT_SCRATCH);
-        stack.chain(listed).chain(ids).chain(scratch).collect()
-    }
-}
-
-fn reads_trap_temporaries(executable: &Executable<'_>) -> bool {
-    let insts = executable.functions.iter().flat_map(|function| function.insts());
-    insts.flat_map(|(_, inst)| &inst.srcs).filter_map(|src| src.reg()).any(|reg| {
-        let is_scalar = reg.virtual_id.is_none() && reg.file == RegFile::Sgpr;
-        is_scalar && TRAP_TEMPORARIES.contains(&reg.first.into())
-    })
-}
-
-/// A dword of an entry value that is the same for every wave. Each wave has scratch to itself, so
-/// its offset there is zero.
-fn uniform_dword(entry: &EntryRegister, dword: u32, dispatch: &Dispatch, stack_bytes: u32) -> u32 {
-    let pair = match entry.value {
-        EntryValue::PrivateSegmentBuffer => return Descriptor::SCRATCH.0[dword as usize % 4],
-        EntryValue::PreloadedArguments(offset) => {
-            let bytes = dispatch.arguments.get(offset as usize + 4 * dword as usize..);
-            return bytes
-                .and_then(|bytes| bytes.first_chunk())
-                .map_or(0, |&bytes| u32::from_le_bytes(bytes));
-        }
-        EntryValue::DispatchPointer => address::DISPATCH_PACKET,
-        EntryValue::QueuePointer => address::QUEUE,
-        EntryValue::KernargPointer => address::KERNEL_ARGUMENTS,
-        EntryValue::ImplicitArgPointer => {
-            address::KERNEL_ARGUMENTS + u64::from(dispatch.hidden_offset)
-        }
-        EntryValue::PrivateSegmentSize => stack_bytes.into(),
-        _ => 0,
-    };
-    pair.checked_shr(32 * dword).unwrap_or(0) as u32
 }

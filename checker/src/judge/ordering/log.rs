@@ -39,7 +39,7 @@ impl Action {
 }
 
 /// The threads that an atomic access or a fence orders.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Scope<'a> {
     System,
     Named(&'a str),
@@ -48,7 +48,7 @@ pub(super) enum Scope<'a> {
 }
 
 /// How an instruction is ordered with others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Strength<'a> {
     /// It has no memory operand, or several that disagree, so LLVM must assume the most.
     Unknown,
