@@ -9,8 +9,10 @@ mod builder;
 mod catalog;
 mod constants;
 mod control;
+mod copies;
 pub(crate) mod flags;
 mod idioms;
+pub(crate) mod kernel;
 mod mix;
 mod operations;
 mod stack;
@@ -20,18 +22,7 @@ use wavefold_isa::Target;
 use wavefold_program::{Function, Program, ProgramKind};
 
 use builder::Builder;
-
-/// Which copies from a VGPR to an SGPR a function may hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum CopiesToScalar {
-    /// None, as after `si-fix-sgpr-copies`.
-    None,
-    /// Those of a value that is the same in every lane, as instruction selection makes them.
-    Uniform,
-    /// Those of any value. The scalar code that follows then means a computation per lane.
-    Any,
-}
+pub use copies::CopiesToScalar;
 
 /// Makes functions from seeds.
 ///
@@ -61,7 +52,7 @@ impl Generator {
 
     /// The function of this seed, named after it.
     pub fn function(&self, seed: u64) -> Function {
-        Builder::new(self, seed).build()
+        Builder::new(self.target, self.copies_to_scalar, self.instructions, seed).build()
     }
 
     /// A program that holds the function of this seed alone.

@@ -6,9 +6,9 @@ use std::rc::Rc;
 use wavefold_isa::Target;
 use wavefold_program::Function;
 
-use crate::Pass;
 use crate::editor::{Changes, Editor, Goal};
 use crate::explain::{Explanation, Log};
+use crate::passes::Pass;
 
 pub(crate) struct Draft {
     editor: Editor,

@@ -5,6 +5,7 @@
 mod commit;
 mod exec;
 mod flags;
+mod legalise;
 mod price;
 mod trace;
 mod values;
@@ -17,6 +18,7 @@ use wavefold_program::{Function, Mode};
 
 pub(crate) use commit::Proposal;
 pub(crate) use flags::Flag;
+pub(crate) use legalise::{commuted, lane_masks, short_given_vcc};
 pub(crate) use price::Goal;
 pub(crate) use trace::{Known, is_plain_move, only_keeps_values_alive};
 

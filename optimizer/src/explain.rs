@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use wavefold_isa::{Inst, Target, Violation};
 use wavefold_program::analysis::BooleanRule;
 use wavefold_program::{Function, mir};
@@ -21,16 +21,34 @@ pub struct Explanation {
     pub after: Vec<String>,
     /// The rule that refused the fold, if it was not made.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub refusal: Option<String>,
+    pub refusal: Option<Refusal>,
 }
 
-/// Why a fold is not made.
+/// Why a fold is not made. It is serialized as its sentence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Refusal {
+#[non_exhaustive]
+pub enum Refusal {
+    /// The instruction would have no encoding.
     Illegal(Violation),
+    /// `si-i1-copies` would misread it.
     Boolean(BooleanRule),
+    /// A rule of the pass forbids it.
     Rule(&'static str),
-    Costs { cycles: i64, bytes: i64 },
+    /// The code would get no cheaper.
+    Costs {
+        /// The change in vector cycles.
+        cycles: i64,
+        /// The change in size.
+        bytes: i64,
+    },
+    /// The check of the pass's result was not `same`.
+    Unverified,
+}
+
+impl Serialize for Refusal {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
 }
 
 impl From<&'static str> for Refusal {
@@ -45,6 +63,7 @@ impl fmt::Display for Refusal {
             Refusal::Illegal(violation) => violation.fmt(f),
             Refusal::Boolean(rule) => rule.fmt(f),
             Refusal::Rule(rule) => f.write_str(rule),
+            Refusal::Unverified => f.write_str("the pass's result was dropped by its check"),
             Refusal::Costs { cycles, bytes } => {
                 write!(f, "it does not pay: {cycles:+} vector cycles, {bytes:+} bytes")
             }
@@ -93,7 +112,7 @@ impl Log {
             line: inst.origin.line,
             before: vec![mir::instruction_text(function, inst, self.target)],
             after: Vec::new(),
-            refusal: Some(refusal.to_string()),
+            refusal: Some(refusal),
         };
         if entries.last() != Some(&entry) {
             entries.push(entry);

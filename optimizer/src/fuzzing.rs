@@ -4,7 +4,8 @@ use wavefold_checker::fuzz::{Transform, TransformError};
 use wavefold_isa::Target;
 use wavefold_program::Program;
 
-use crate::{Options, Pass, optimize};
+use crate::passes::Pass;
+use crate::pipeline::{Options, optimize};
 
 /// Runs the passes without their own checking, which would drop what the fuzzer looks for.
 impl Transform for Options<'_> {
@@ -15,11 +16,11 @@ impl Transform for Options<'_> {
     }
 
     fn command(&self, target: Target, before: &str, after: &str) -> Vec<String> {
-        let names = |passes: &[Pass]| passes.iter().map(|pass| pass.name()).collect::<Vec<_>>();
         let words = ["wavefold", "opt", before, "--mcpu", target.name(), "--no-check", "-o", after];
         let mut words = Vec::from(words.map(str::to_owned));
-        if names(&self.passes) != names(Pass::all()) {
-            words.push(format!("--passes={}", names(&self.passes).join(",")));
+        if self.passes != Pass::all() {
+            let names: Vec<_> = self.passes.iter().map(|pass| pass.name()).collect();
+            words.extend(["--passes".to_owned(), names.join(",")]);
         }
         words
     }

@@ -21,13 +21,12 @@ mod draft;
 mod editor;
 mod explain;
 mod fuzzing;
-mod legalise;
 mod make;
 mod passes;
 mod pipeline;
 mod report;
 
-pub use explain::Explanation;
+pub use explain::{Explanation, Refusal};
 pub use passes::{Pass, UnknownPass};
 pub use pipeline::{Error, Optimized, Options, optimize};
-pub use report::{FunctionReport, Measures, Report, Step};
+pub use report::{FunctionReport, Measures, Report, SgprCopies, Step};

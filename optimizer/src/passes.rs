@@ -19,6 +19,8 @@ mod vcc;
 use std::fmt;
 use std::str::FromStr;
 
+pub(crate) use sgpr_copies::is_needed as needs_sgpr_copies;
+
 use crate::editor::Editor;
 
 /// A pass, which `--passes` selects by name.
@@ -42,11 +44,7 @@ pub(crate) enum Trade {
 /// In the order in which they run. What frees the constant bus comes before what takes it.
 const PASSES: &[Pass] = &[
     Pass::new("dead-code", "remove what has no effect", dead_code::run),
-    Pass::new(
-        "sgpr-copies",
-        "move the users of a VGPR's scalar copy to the VALU",
-        sgpr_copies::run,
-    ),
+    Pass::SGPR_COPIES,
     Pass::new("constants", "compute instructions whose sources are all constant", constants::run),
     Pass::new("identities", "simplify x & 0, x | -1, x + 0 and the like", identities::run),
     Pass::new("dpp", "merge a DPP move into its users", dpp::run),
@@ -65,6 +63,13 @@ const PASSES: &[Pass] = &[
 ];
 
 impl Pass {
+    /// The pass that takes the place of `si-fix-sgpr-copies`. The others only make code better.
+    pub const SGPR_COPIES: Pass = Pass::new(
+        "sgpr-copies",
+        "move the users of a VGPR's scalar copy to the VALU",
+        sgpr_copies::run,
+    );
+
     pub(crate) const fn new(
         name: &'static str,
         summary: &'static str,
@@ -99,6 +104,12 @@ impl Pass {
     pub(crate) fn run(self, editor: &mut Editor) {
         editor.log.pass = self.name;
         (self.run)(editor);
+    }
+}
+
+impl PartialEq for Pass {
+    fn eq(&self, other: &Pass) -> bool {
+        self.name == other.name
     }
 }
 

@@ -1,18 +1,18 @@
 //! The loop that runs, costs and checks the passes until none has more to do.
 
 use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 use wavefold_checker::{Side, Verdict, check_function};
 use wavefold_cost::Cost;
 use wavefold_program::{Function, Program, ProgramKind};
 
-use crate::Pass;
 use crate::draft::{Draft, Effect};
 use crate::editor::{Changes, Goal};
-use crate::explain::Explanation;
-use crate::passes::Trade;
-use crate::report::{FunctionReport, Measures, Report, Step};
+use crate::explain::{Explanation, Refusal};
+use crate::passes::{Pass, Trade, needs_sgpr_copies};
+use crate::report::{FunctionReport, Measures, Report, SgprCopies, Step};
 
 /// Real functions settle in three or four rounds. This bound keeps the time linear on any.
 const MOST_ROUNDS: u32 = 32;
@@ -28,12 +28,25 @@ pub struct Options<'a> {
     pub check: Option<wavefold_checker::Options<'a>>,
     /// Whether to record what became of each candidate.
     pub explain: bool,
+    /// Once this is set, no more passes run, and the report says that it was interrupted.
+    pub stop: Option<&'a AtomicBool>,
 }
 
 impl Default for Options<'_> {
     /// Every pass, checked with the default trials.
     fn default() -> Self {
-        Options { passes: Pass::all().to_vec(), check: Some(Default::default()), explain: false }
+        Options {
+            passes: Pass::all().to_vec(),
+            check: Some(Default::default()),
+            explain: false,
+            stop: None,
+        }
+    }
+}
+
+impl Options<'_> {
+    fn is_stopped(&self) -> bool {
+        self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed))
     }
 }
 
@@ -41,7 +54,7 @@ impl Default for Options<'_> {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Optimized {
-    /// The result. It has no change that the checker rejected.
+    /// The result. If the passes were checked, it has only the changes that were `same`.
     pub program: Program,
     /// What was done, and the verdicts.
     pub report: Report,
@@ -71,7 +84,7 @@ pub fn optimize(program: &Program, options: &Options) -> Result<Optimized, Error
     };
     let mut program = program.clone();
     program.functions = functions;
-    Ok(Optimized { program, report: Report::new(reports) })
+    Ok(Optimized { program, report: Report::new(reports, options.is_stopped()) })
 }
 
 /// The work on one function.
@@ -103,10 +116,11 @@ impl<'a> Run<'a> {
         let mut passes = self.options.passes.clone();
         for _ in 0..MOST_ROUNDS {
             // What an earlier round refused is either refused again or no longer so.
-            self.explanations.retain(|explanation| explanation.refusal.is_none());
+            self.explanations.retain(|it| it.refusal.is_none_or(|why| why == Refusal::Unverified));
             let mut changed = false;
             passes.retain(|&pass| {
-                let outcome = self.apply(pass);
+                let is_stopped = self.options.is_stopped();
+                let outcome = if is_stopped { Outcome::Unchanged } else { self.apply(pass) };
                 changed |= outcome == Outcome::Accepted;
                 outcome != Outcome::Rejected
             });
@@ -116,26 +130,37 @@ impl<'a> Run<'a> {
         }
         let output = self.draft.function();
         let check = match &self.steps[..] {
-            [only] if !only.was_dropped() => only.check.clone(),
+            [only] if !only.dropped => only.check.clone(),
+            _ if self.options.is_stopped() => None,
             _ => self.check(self.input, &output),
         };
         drop(self.draft);
-        let output = match &check {
-            Some(check) if check.verdict > Verdict::Inconclusive => self.input.clone(),
-            _ => Rc::unwrap_or_clone(output),
-        };
+        let is_dropped = check.as_ref().is_some_and(|check| check.verdict != Verdict::Same);
+        let output = if is_dropped { self.input.clone() } else { Rc::unwrap_or_clone(output) };
+        if is_dropped {
+            mark_unverified(&mut self.explanations);
+        }
+        let lost_step =
+            |step: &Step| step.pass == Pass::SGPR_COPIES.name() && (is_dropped || step.dropped);
+        let is_left =
+            self.options.passes.contains(&Pass::SGPR_COPIES) && needs_sgpr_copies(&output);
+        let sgpr_copies = is_left.then(|| match self.steps.iter().any(lost_step) {
+            true => SgprCopies::Dropped,
+            false => SgprCopies::Left,
+        });
         let report = FunctionReport {
             name: self.input.name.clone(),
             before: Measures::of(self.input, self.program.target),
             after: Measures::of(&output, self.program.target),
             steps: self.steps,
+            sgpr_copies,
             check,
             explanations: self.explanations,
         };
         (output, report)
     }
 
-    /// Runs a pass, and keeps its result unless the costs or the checker speak against it.
+    /// Runs a pass, and keeps its result unless the costs speak against it or the verdict is not `same`.
     fn apply(&mut self, pass: Pass) -> Outcome {
         let checked_against = self.options.check.is_some().then(|| self.draft.function());
         let Effect { changes, mut log } = match pass.trade() {
@@ -143,14 +168,17 @@ impl<'a> Run<'a> {
             Some(Trade::LengthensLives) => self.run_unless_a_wave_is_lost(pass),
             Some(Trade::FreesRegisters) => self.run_for_the_better_goal(pass),
         };
+        let explained = self.explanations.len();
         self.explanations.append(&mut log);
         if !changes.any() {
             return Outcome::Unchanged;
         }
         let before = checked_against.as_ref();
         let check = before.and_then(|before| self.check(before, &self.draft.function()));
-        let step = Step { pass: pass.name(), folds: changes.folds, check };
-        if let Some(before) = checked_against.filter(|_| step.was_dropped()) {
+        let dropped = check.as_ref().is_some_and(|check| check.verdict != Verdict::Same);
+        let step = Step { pass: pass.name(), folds: changes.folds, dropped, check };
+        if let Some(before) = checked_against.filter(|_| dropped) {
+            mark_unverified(&mut self.explanations[explained..]);
             self.draft = self.draft_of(before);
             self.steps.push(step);
             return Outcome::Rejected;
@@ -169,7 +197,7 @@ impl<'a> Run<'a> {
         if effect.changes.any() && loses_wave() {
             (self.draft, effect.changes) = (self.draft_of(before), Changes::default());
             for explanation in effect.log.iter_mut().filter(|it| it.refusal.is_none()) {
-                explanation.refusal = Some("the pass would lower the occupancy".to_owned());
+                explanation.refusal = Some("the pass would lower the occupancy".into());
             }
         }
         effect
@@ -211,6 +239,13 @@ impl<'a> Run<'a> {
         }
         let side = |function| Side { program: self.program, function };
         Some(check_function(side(before), side(after), &options))
+    }
+}
+
+/// Keeps `--explain` from showing folds that were undone.
+fn mark_unverified(explanations: &mut [Explanation]) {
+    for explanation in explanations {
+        explanation.refusal.get_or_insert(Refusal::Unverified);
     }
 }
 

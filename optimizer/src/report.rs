@@ -8,22 +8,38 @@ use wavefold_cost::Statistics;
 use wavefold_isa::Target;
 use wavefold_program::Function;
 
-use crate::Explanation;
+use crate::explain::Explanation;
 
 /// The report on a program.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Report {
-    /// The worst verdict of any check, or `None` if nothing was checked.
+    /// The worst [verdict](FunctionReport::verdict) on any function, or `None` if nothing was
+    /// checked. Unless it is `None` or `same`, the result is not fit to be compiled.
     pub verdict: Option<Verdict>,
+    /// The passes were stopped early. The verdict is then `inconclusive` at best.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub interrupted: bool,
     /// Each function, in the order of the input.
     pub functions: Vec<FunctionReport>,
 }
 
 impl Report {
-    pub(crate) fn new(functions: Vec<FunctionReport>) -> Report {
-        Report { verdict: functions.iter().filter_map(FunctionReport::verdict).max(), functions }
+    pub(crate) fn new(functions: Vec<FunctionReport>, interrupted: bool) -> Report {
+        let verdicts = functions.iter().filter_map(FunctionReport::verdict);
+        let verdict = verdicts.chain(interrupted.then_some(Verdict::Inconclusive)).max();
+        Report { verdict, interrupted, functions }
     }
+}
+
+/// Why a function still needs `si-fix-sgpr-copies`, though `sgpr-copies` ran.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SgprCopies {
+    /// The pass's result was dropped.
+    Dropped,
+    /// The pass could not remove every copy, as where that takes a loop over the lanes.
+    Left,
 }
 
 /// The report on one function.
@@ -38,7 +54,10 @@ pub struct FunctionReport {
     pub after: Measures,
     /// Each run of a pass that changed instructions.
     pub steps: Vec<Step>,
-    /// The comparison of the whole result with the input. If that fails, the output is the input.
+    /// Set if llc cannot go on from after `si-fix-sgpr-copies` with the output.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sgpr_copies: Option<SgprCopies>,
+    /// The comparison of the whole result with the input. Unless it is `same`, the output is the input.
     pub check: Option<wavefold_checker::FunctionReport>,
     /// Every fold, and every refusal that still holds, if they were asked for.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -46,10 +65,14 @@ pub struct FunctionReport {
 }
 
 impl FunctionReport {
-    /// The worst verdict on the whole or on any step, or `None` if nothing was checked.
+    /// `different` or `illegal` if any check found that, `inconclusive` if the function cannot do
+    /// without a result that was dropped, and otherwise `same`. `None` if nothing was checked.
     pub fn verdict(&self) -> Option<Verdict> {
         let checks = self.steps.iter().map(|step| &step.check).chain([&self.check]);
-        checks.flatten().map(|check| check.verdict).max()
+        Some(match checks.flatten().map(|check| check.verdict).max()? {
+            Verdict::Inconclusive if self.sgpr_copies != Some(SgprCopies::Dropped) => Verdict::Same,
+            worst => worst,
+        })
     }
 }
 
@@ -61,15 +84,10 @@ pub struct Step {
     pub pass: &'static str,
     /// How many folds it made.
     pub folds: u32,
+    /// Whether they were undone, because the check was not `same`.
+    pub dropped: bool,
     /// The comparison of its result with what it was given.
     pub check: Option<wavefold_checker::FunctionReport>,
-}
-
-impl Step {
-    /// Whether the checker rejected it, which is a bug in the pass.
-    pub fn was_dropped(&self) -> bool {
-        self.check.as_ref().is_some_and(|check| check.verdict > Verdict::Inconclusive)
-    }
 }
 
 /// The size and the needs of a function, as far as they can be told before register allocation.

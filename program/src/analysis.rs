@@ -13,6 +13,7 @@ mod liveness;
 mod loops;
 mod per_lane;
 mod pressure;
+mod register_tree;
 
 pub use access::{Access, Location, Slot, reads, writes};
 pub(crate) use access::{implied, named_reads, named_writes};
@@ -25,4 +26,5 @@ pub use live_set::LiveSet;
 pub use liveness::Liveness;
 pub use loops::{LoopId, Loops};
 pub use per_lane::PerLane;
-pub use pressure::{Pressure, PressureProfile};
+pub use pressure::PressureProfile;
+pub use register_tree::Pressure;

@@ -2,21 +2,23 @@
 
 use std::num::NonZeroU64;
 use std::str::FromStr;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use wavefold_isa::Target;
-use wavefold_program::{Function, Program, ProgramKind};
+use wavefold_program::{Program, ProgramKind};
 
-use super::bench::{Bench, Outcome};
+use super::finding::{Finding, FindingKind};
+use super::harness::Harness;
+use super::mir_harness::MirHarness;
+use super::outcome::Outcome;
+use super::tally::Tally;
+use super::through_llc::{KernelHarness, ThroughLlc};
+use super::transform::{Transform, TransformError};
 use super::triage::Triage;
-use super::{Finding, FindingKind, Tally, Transform, TransformError};
 use crate::Options;
-use crate::generate::{CopiesToScalar, Generator};
-
-/// The functions that go through the transformation together, all for one target.
-const BATCH: u64 = 256;
+use crate::generate::CopiesToScalar;
 
 /// One of the equal parts into which a campaign is split.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,11 +34,16 @@ impl Default for Shard {
     }
 }
 
+/// Text that names no [`Shard`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected I/N with I at most N, such as 2/8")]
+pub struct InvalidShard;
+
 impl FromStr for Shard {
-    type Err = String;
+    type Err = InvalidShard;
 
     /// Reads `I/N`. `0/N` and `N/N` are the same shard, so job runners may count from 0 or from 1.
-    fn from_str(text: &str) -> Result<Shard, String> {
+    fn from_str(text: &str) -> Result<Shard, InvalidShard> {
         let numbers = text.split_once('/').and_then(|(index, count)| {
             Some((index.trim().parse::<u64>().ok()?, count.trim().parse::<NonZeroU64>().ok()?))
         });
@@ -44,7 +51,7 @@ impl FromStr for Shard {
             Some((index, count)) if index <= count.get() => {
                 Ok(Shard { index: index % count, count })
             }
-            _ => Err("expected I/N with I at most N, such as 2/8".to_owned()),
+            _ => Err(InvalidShard),
         }
     }
 }
@@ -70,6 +77,9 @@ pub struct Campaign {
     pub targets: Vec<Target>,
     /// Which copies from a VGPR to an SGPR the transformation takes. Half of the batches have them.
     pub copies_to_scalar: CopiesToScalar,
+    /// Generate LLVM IR in place of MIR, and compare the machine code of this llc with and without
+    /// the transformation in its pipeline.
+    pub through: Option<ThroughLlc>,
     /// The part to run.
     pub shard: Shard,
     /// Stop after this many functions, counted over all shards.
@@ -85,6 +95,7 @@ impl Campaign {
             seed,
             targets: Target::ALL.to_vec(),
             copies_to_scalar: CopiesToScalar::None,
+            through: None,
             shard: Shard::default(),
             functions: None,
             duration: None,
@@ -97,75 +108,114 @@ impl Campaign {
         &self,
         transform: &dyn Transform,
         stop: &AtomicBool,
-        mut tell: impl FnMut(Event<'_>),
+        tell: impl FnMut(Event<'_>),
     ) -> Result<Tally, TransformError> {
-        let started = Instant::now();
-        let is_late = || self.duration.is_some_and(|duration| started.elapsed() >= duration);
-        let bench = |&target: &Target| {
-            let context = Program::new(target, ProgramKind::Mir);
-            let options = Options { stand_ins: false, ..Options::quick(self.seed) };
-            Bench { transform, context, options, stop }
-        };
-        let benches: Vec<_> = self.targets.iter().map(bench).collect();
-        benches.iter().try_for_each(probe)?;
-        let end = self.functions.map_or(u64::MAX, |functions| functions.div_ceil(BATCH));
-        let mut batches =
-            (self.shard.index..end).step_by(self.shard.count.get() as usize).peekable();
-        let (mut tally, mut triage) = (Tally::default(), Triage::default());
-        while batches.peek().is_some()
-            && !benches.is_empty()
-            && !is_late()
-            && !stop.load(Ordering::Relaxed)
-        {
-            let round: Vec<u64> = batches.by_ref().take(2 * rayon::current_num_threads()).collect();
-            let run = |batch: u64| {
-                let bench = &benches[(batch % benches.len() as u64) as usize];
-                (bench, bench.run(self.generate(batch, bench.context.target)).unwrap_or_default())
-            };
-            for (bench, outcomes) in round.into_par_iter().map(run).collect::<Vec<_>>() {
-                for (function, outcome) in outcomes {
-                    if let Outcome::Failed(error @ TransformError::Unavailable(_)) = outcome {
-                        return Err(error);
-                    }
-                    // Reducing takes long, so it ends at the limit too, once something is found.
-                    let is_over = bench.is_stopped() || is_late();
-                    if is_over && outcome.is_fault() && tally.findings > 0 {
-                        break;
-                    }
-                    tally.count(&outcome);
-                    let found =
-                        outcome.is_fault().then(|| triage.examine(bench, function, outcome));
-                    if let Some(finding) = found.flatten() {
-                        tally.crashes += u64::from(finding.kind == FindingKind::Crash);
-                        tally.findings += u64::from(finding.kind != FindingKind::Crash);
-                        tell(Event::Found(&finding));
-                    }
-                }
-                tally.seconds = started.elapsed().as_secs_f64();
-                tell(Event::Progress(&tally));
-            }
+        let seed = self.seed;
+        if let Some(ThroughLlc { llc, stages }) = &self.through {
+            let harness =
+                |stage, target| KernelHarness { llc, stage, transform, target, seed, stop };
+            return self.run_in_turns(&self.on_each_target(stages, harness), tell);
         }
-        Ok(tally)
+        let harness = |copies_to_scalar, target| {
+            let context = Program::new(target, ProgramKind::Mir);
+            let options = Options { stand_ins: false, ..Options::quick(seed) };
+            MirHarness { transform, context, is_bare: true, copies_to_scalar, options, stop }
+        };
+        let copies = [CopiesToScalar::None, self.copies_to_scalar];
+        self.run_in_turns(&self.on_each_target(&copies, harness), tell)
     }
 
-    fn generate(&self, batch: u64, target: Target) -> Vec<Function> {
-        let mut generator = Generator::new(target);
-        if batch / self.targets.len() as u64 % 2 == 1 {
-            generator.copies_to_scalar = self.copies_to_scalar;
+    fn on_each_target<T: Copy, H>(&self, kinds: &[T], make: impl Fn(T, Target) -> H) -> Vec<H> {
+        let pairs = kinds.iter().flat_map(|kind| self.targets.iter().map(move |it| (*kind, *it)));
+        pairs.map(|(kind, target)| make(kind, target)).collect()
+    }
+
+    /// Gives each batch to the next harness.
+    fn run_in_turns<H: Harness>(
+        &self,
+        harnesses: &[H],
+        tell: impl FnMut(Event<'_>),
+    ) -> Result<Tally, TransformError> {
+        let (started, tally, triage) = (Instant::now(), Tally::default(), Triage::default());
+        let mut progress = Progress { started, duration: self.duration, tally, triage, tell };
+        for harness in harnesses {
+            // If even this fails, as for a misspelt pass, so would everything else.
+            let empty = harness.empty();
+            match harness.run(std::slice::from_ref(&empty)).and_then(|mut one| one.pop()) {
+                Some(fault) if fault.is_fault() => {
+                    progress.add(harness, [(empty, fault)])?;
+                    return Ok(progress.tally);
+                }
+                Some(Outcome::Failed(error)) => return Err(error),
+                _ => {}
+            }
         }
-        let numbers = batch * BATCH..((batch + 1) * BATCH).min(self.functions.unwrap_or(u64::MAX));
-        // Campaigns with neighbouring seeds share no function.
-        let start = self.seed.rotate_left(40);
-        numbers.map(|number| generator.function(start.wrapping_add(number))).collect()
+        let Some(first) = harnesses.first() else { return Ok(progress.tally) };
+        let most = self.functions.unwrap_or(u64::MAX);
+        let batches = self.shard.index..most.div_ceil(H::BATCH);
+        let mut batches = batches.step_by(self.shard.count.get() as usize).peekable();
+        while batches.peek().is_some() && !progress.is_late() && !first.is_stopped() {
+            let round: Vec<u64> = batches.by_ref().take(2 * rayon::current_num_threads()).collect();
+            let (first_batch, duration) = (round[0], self.duration);
+            let run = |batch: u64| {
+                let harness = &harnesses[(batch % harnesses.len() as u64) as usize];
+                let is_late = batch != first_batch && is_past(started, duration);
+                let numbers = batch * H::BATCH..((batch + 1) * H::BATCH).min(most);
+                // Campaigns with neighbouring seeds share no function.
+                let generate = |it| harness.generate(self.seed.rotate_left(40).wrapping_add(it));
+                let cases: Vec<_> = numbers.filter(|_| !is_late).map(generate).collect();
+                (harness, harness.run(&cases).unwrap_or_default(), cases)
+            };
+            for (harness, outcomes, cases) in round.into_par_iter().map(run).collect::<Vec<_>>() {
+                progress.add(harness, cases.into_iter().zip(outcomes))?;
+            }
+        }
+        Ok(progress.tally)
     }
 }
 
-/// Fails if the transformation refuses even a function that does nothing, as for a misspelt pass.
-fn probe(bench: &Bench<'_>) -> Result<(), TransformError> {
-    let empty = wavefold_program::mir::read("S_ENDPGM 0\n", Some(bench.context.target));
-    let functions = empty.map(|program| program.functions).unwrap_or_default();
-    match bench.transform(&bench.program(functions)) {
-        Err(error) if !bench.is_stopped() => Err(error),
-        _ => Ok(()),
+fn is_past(started: Instant, duration: Option<Duration>) -> bool {
+    duration.is_some_and(|duration| started.elapsed() >= duration)
+}
+
+/// What a campaign has found so far.
+struct Progress<Tell> {
+    started: Instant,
+    duration: Option<Duration>,
+    tally: Tally,
+    triage: Triage,
+    tell: Tell,
+}
+
+impl<Tell: FnMut(Event<'_>)> Progress<Tell> {
+    fn is_late(&self) -> bool {
+        is_past(self.started, self.duration)
+    }
+
+    fn add<H: Harness>(
+        &mut self,
+        harness: &H,
+        batch: impl IntoIterator<Item = (H::Case, Outcome)>,
+    ) -> Result<(), TransformError> {
+        for (case, outcome) in batch {
+            if let Outcome::Failed(error @ TransformError::Unavailable(_)) = outcome {
+                return Err(error);
+            }
+            // Reducing takes long, so it ends at the limit too, once something is found.
+            let is_over = harness.is_stopped() || self.is_late();
+            if is_over && outcome.is_fault() && self.tally.findings > 0 {
+                break;
+            }
+            self.tally.count(&outcome);
+            let found = outcome.is_fault().then(|| self.triage.examine(harness, case, outcome));
+            if let Some(finding) = found.flatten() {
+                self.tally.crashes += u64::from(finding.kind == FindingKind::Crash);
+                self.tally.findings += u64::from(finding.kind != FindingKind::Crash);
+                (self.tell)(Event::Found(&finding));
+            }
+        }
+        self.tally.seconds = self.started.elapsed().as_secs_f64();
+        (self.tell)(Event::Progress(&self.tally));
+        Ok(())
     }
 }

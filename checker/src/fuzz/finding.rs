@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
 use serde::Serialize;
-use wavefold_program::{Function, mir};
+use wavefold_isa::Target;
+use wavefold_program::Function;
 
-use super::TransformError;
-use super::bench::{Bench, cause};
-use crate::reduce::features;
-use crate::{Options, Verdict};
+use super::transform::TransformError;
+use crate::{FunctionReport, Verdict};
 
-const BEFORE: &str = "before.mir";
-const AFTER: &str = "after.mir";
+pub(super) const BEFORE: &str = "before.mir";
+pub(super) const AFTER: &str = "after.mir";
+const SOURCE: &str = "kernel.ll";
 
 /// The most characters in a name.
 const LONGEST_NAME: usize = 120;
@@ -57,65 +57,72 @@ pub struct Finding {
     pub before: String,
     /// What the transformation makes of it, unless that crashes.
     pub after: Option<String>,
+    /// The LLVM IR that llc made `before` of, in a campaign through llc.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
     /// The counterexample, or what the crash printed.
     pub evidence: String,
     /// The shell commands that reproduce it from a file `before.mir`.
     pub commands: Vec<String>,
 }
 
+/// The words of the command that shows a report's counterexample again.
+pub(super) fn check_command(
+    [before, after]: [&str; 2],
+    target: Target,
+    only: Option<&str>,
+    report: &FunctionReport,
+) -> Vec<String> {
+    let seed = report.counterexample.as_ref().map_or(0, |found| found.seed).to_string();
+    let words = ["wavefold", "check", before, after, "--mcpu", target.name(), "--seed", &seed];
+    // A name may start with a dash.
+    words.map(str::to_owned).into_iter().chain(only.map(|it| format!("--function={it}"))).collect()
+}
+
 impl Finding {
-    /// Runs the function once more, as its file will be read, and checks it with the full trials.
-    /// `None` if it does not fail then.
-    pub(super) fn confirm(bench: &Bench<'_>, function: Function) -> Option<Finding> {
-        let (target, name) = (bench.context.target, function.name.clone());
-        let text = mir::write(&bench.program(vec![function]));
-        let before = mir::read(&text, Some(target)).ok()?;
-        let function = before.function(&name)?;
-        let mut commands = vec![bench.transform.command(target, BEFORE, AFTER)];
-        let (kind, words, after, evidence) = match bench.transform(&before) {
-            Ok(after) => {
-                let text = mir::write(&after);
-                let after = mir::read(&text, Some(target)).ok()?;
-                let Options { seed, stand_ins, .. } = bench.options;
-                let options = Options { seed, stand_ins, ..Options::default() };
-                let report = bench.compare(&before, function, &after, &options)?;
-                let kind = match report.verdict {
-                    Verdict::Different => FindingKind::Different,
-                    Verdict::Illegal => FindingKind::Illegal,
-                    Verdict::Same | Verdict::Inconclusive => return None,
-                };
-                let seed = report.counterexample.as_ref().map_or(0, |found| found.seed).to_string();
-                let check =
-                    ["wavefold", "check", BEFORE, AFTER, "--mcpu", target.name(), "--seed", &seed];
-                commands.push(check.map(str::to_owned).into());
-                let words = (kind == FindingKind::Illegal).then(|| "illegal".to_owned());
-                (
-                    kind,
-                    words.into_iter().chain(features::of(function)).collect(),
-                    Some(text),
-                    report.to_string(),
-                )
-            }
-            Err(TransformError::Unavailable(_) | TransformError::Refused(_)) => return None,
-            Err(_) if bench.is_stopped() => return None,
-            Err(ref error @ TransformError::Crashed { ref log, .. }) => {
-                (FindingKind::Crash, cause(error), None, log.trim_end().to_owned())
-            }
-            Err(error) => (FindingKind::Crash, cause(&error), None, error.to_string()),
+    /// The finding that a report shows, if any, named by `features`.
+    pub(super) fn of_report(
+        report: &FunctionReport,
+        features: impl IntoIterator<Item = String>,
+    ) -> Option<Finding> {
+        let (kind, prefix) = match report.verdict {
+            Verdict::Different => (FindingKind::Different, None),
+            Verdict::Illegal => (FindingKind::Illegal, Some("illegal".to_owned())),
+            Verdict::Same | Verdict::Inconclusive => return None,
         };
+        Some(Finding::new(kind, prefix.into_iter().chain(features).collect(), report.to_string()))
+    }
+
+    /// The finding that an error shows, unless it is no fault of the transformation.
+    pub(super) fn of_crash(error: &TransformError) -> Option<Finding> {
+        let evidence = match error {
+            TransformError::Unavailable(_) | TransformError::Refused(_) => return None,
+            TransformError::Crashed { log, message } if log.contains(message) => log.clone(),
+            TransformError::Crashed { log, message } => format!("{message}\n{log}"),
+            TransformError::TimedOut(_) => error.to_string(),
+        };
+        Some(Finding::new(FindingKind::Crash, error.words(), evidence.trim_end().to_owned()))
+    }
+
+    fn new(kind: FindingKind, words: Vec<String>, evidence: String) -> Finding {
         let mut name = if words.is_empty() { "moves".to_owned() } else { words.join("-") };
         name.truncate(LONGEST_NAME);
+        let (mcpu, instructions, before, after, source, commands) = Default::default();
+        Finding { name, kind, mcpu, instructions, before, after, source, evidence, commands }
+    }
+
+    /// Adds the function, the text of its file, and the commands to run on that.
+    pub(super) fn reproduced_by(
+        self,
+        function: &Function,
+        target: Target,
+        before: String,
+        commands: &[Vec<String>],
+    ) -> Finding {
         let quote = |words: &Vec<String>| shlex::try_join(words.iter().map(String::as_str)).ok();
-        Some(Finding {
-            name,
-            kind,
-            mcpu: target.name(),
-            instructions: function.insts().count(),
-            before: text,
-            after,
-            evidence,
-            commands: commands.iter().filter_map(quote).collect(),
-        })
+        let commands = commands.iter().filter_map(quote).collect();
+        let (mcpu, instructions) = (target.name(), function.insts().count());
+        Finding { mcpu, instructions, before, commands, ..self }
     }
 
     /// The evidence and the commands, as Markdown for a bug report.
@@ -146,8 +153,8 @@ impl Finding {
         }
     }
 
-    /// Writes `before.mir`, `after.mir` and `report.md` to its [folder](Finding::folder), all or
-    /// none. Returns false, and changes nothing, if an earlier run or another shard has made that.
+    /// Writes its files and `report.md` to its [folder](Finding::folder), all or none.
+    /// Returns false, and changes nothing, if an earlier run or another shard has made that.
     pub fn save(&self, campaign: &Path) -> io::Result<bool> {
         let folder = self.folder(campaign);
         let parent = folder.parent().unwrap_or(campaign);
@@ -158,6 +165,9 @@ impl Finding {
         fs::write(staged.join(BEFORE), &self.before)?;
         if let Some(after) = &self.after {
             fs::write(staged.join(AFTER), after)?;
+        }
+        if let Some(source) = &self.source {
+            fs::write(staged.join(SOURCE), source)?;
         }
         fs::write(staged.join("report.md"), self.report())?;
         match fs::rename(staged, &folder) {

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::TransformError;
-use super::bench::Outcome;
+use super::outcome::Outcome;
+use super::transform::TransformError;
 use crate::Verdict;
 
 /// What has become of the functions so far.
@@ -38,10 +38,10 @@ pub struct Tally {
 
 impl Tally {
     pub(super) fn count(&mut self, outcome: &Outcome) {
-        self.functions += 1;
+        self.functions += u64::from(!matches!(outcome, Outcome::Skipped));
         self.changed += u64::from(matches!(outcome, Outcome::Checked(_)));
         *match outcome {
-            Outcome::Unchanged => return,
+            Outcome::Skipped | Outcome::Unchanged => return,
             Outcome::Checked(Verdict::Same) => &mut self.same,
             Outcome::Checked(Verdict::Different) => &mut self.different,
             Outcome::Checked(Verdict::Illegal) => &mut self.illegal,
@@ -56,10 +56,11 @@ impl Tally {
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let rate = self.functions as f64 / self.seconds.max(1e-3);
+        let decimals = usize::from(rate < 10.0);
         let share = 100.0 * self.changed as f64 / self.functions.max(1) as f64;
         write!(
             f,
-            "{} functions, {rate:.0}/s, {share:.0}% changed: {} same",
+            "{} functions, {rate:.decimals$}/s, {share:.0}% changed: {} same",
             self.functions, self.same
         )?;
         let rare = [

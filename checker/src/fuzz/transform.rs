@@ -1,7 +1,9 @@
 //! What is under test.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
+use rustc_hash::FxHashSet;
 use wavefold_isa::Target;
 use wavefold_program::{Program, mir};
 
@@ -23,10 +25,10 @@ pub enum TransformError {
     /// It would fail on any input.
     #[error("{0}")]
     Unavailable(String),
-    /// It does not take this input, or its output cannot be read.
+    /// It does not take this input.
     #[error("{0}")]
     Refused(String),
-    /// It died.
+    /// It died, or wrote something that is no program.
     #[error("{message}")]
     Crashed {
         /// The cause, in one line.
@@ -37,6 +39,49 @@ pub enum TransformError {
     /// It was stopped at a time limit.
     #[error("no end after {} s", .0.as_secs_f64())]
     TimedOut(Duration),
+}
+
+impl TransformError {
+    pub(super) fn lost(function: &str) -> TransformError {
+        let log = format!("the output has no function {function}");
+        TransformError::Crashed { message: "the output lacks the function".to_owned(), log }
+    }
+
+    /// The words of the message, without the numbers that depend on the input.
+    pub(super) fn words(&self) -> Vec<String> {
+        let message = self.to_string().to_ascii_lowercase();
+        let words = message.split(|c: char| !c.is_ascii_alphanumeric());
+        words
+            .filter(|word| !word.is_empty() && word.chars().all(char::is_alphabetic))
+            .map(str::to_owned)
+            .collect()
+    }
+}
+
+/// Applies a transformation. A panic, or a result that lacks a function, counts as a crash.
+pub(super) fn apply_checked(
+    transform: &dyn Transform,
+    program: &Program,
+) -> Result<Program, TransformError> {
+    let after =
+        catch_unwind(AssertUnwindSafe(|| transform.apply(program))).map_err(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            let log =
+                text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic").to_owned();
+            TransformError::Crashed { message: log.lines().next().unwrap_or("").to_owned(), log }
+        })??;
+    let kept: FxHashSet<&str> = after.functions.iter().map(|function| &*function.name).collect();
+    match program.functions.iter().find(|function| !kept.contains(&*function.name)) {
+        Some(lost) => Err(TransformError::lost(&lost.name)),
+        None => Ok(after),
+    }
+}
+
+/// The word that starts this llc from any folder, such as that of a finding.
+pub(super) fn command_name(llc: &Llc) -> String {
+    let is_path = llc.program().components().count() > 1;
+    let absolute = std::path::absolute(llc.program()).ok().filter(|_| is_path);
+    absolute.as_deref().unwrap_or(llc.program()).display().to_string()
 }
 
 /// Machine passes of LLVM.
@@ -60,12 +105,13 @@ impl Transform for LlcPasses {
         arguments.extend(["-x=mir", "-simplify-mir"].map(str::to_owned));
         let printed = self.llc.run(&mir::write(program), &arguments)?.output;
         mir::read(&printed, Some(program.target)).map_err(|error| {
-            TransformError::Refused(format!("cannot read what llc printed: {error}"))
+            let message = "llc wrote malformed MIR".to_owned();
+            TransformError::Crashed { log: format!("{message}: {error}"), message }
         })
     }
 
     fn command(&self, target: Target, before: &str, after: &str) -> Vec<String> {
-        let mut words = vec![self.llc.program().display().to_string()];
+        let mut words = vec![command_name(&self.llc)];
         let arguments = Llc::pass_arguments(target, &self.passes);
         words.extend(
             arguments.iter().flat_map(|argument| argument.splitn(2, '=')).map(str::to_owned),

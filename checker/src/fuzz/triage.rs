@@ -4,20 +4,18 @@
 //! finding is probably that again, so ever fewer of those are reduced: the fourth, the ninth, the
 //! sixteenth. Some always are, as a rarer bug may hide among them.
 
-use wavefold_program::Function;
-
-use super::Finding;
-use super::bench::{Bench, Outcome};
-use super::reduction::minimize;
+use super::finding::Finding;
+use super::harness::Harness;
+use super::outcome::Outcome;
 use crate::reduce::features::{self, Features};
 
 struct Known {
     name: String,
     fault: Outcome,
     /// The features without which the fault did not show.
-    essence: Features,
-    /// How many later failures have looked like it.
-    lookalikes: u64,
+    required: Features,
+    /// How many later failures have had them all.
+    repeats: u64,
 }
 
 #[derive(Default)]
@@ -25,31 +23,31 @@ pub(super) struct Triage(Vec<Known>);
 
 impl Triage {
     /// The reduced failure, if it is of a new kind.
-    pub fn examine(
+    pub fn examine<H: Harness>(
         &mut self,
-        bench: &Bench<'_>,
-        function: Function,
+        harness: &H,
+        case: H::Case,
         fault: Outcome,
     ) -> Option<Finding> {
-        let present = features::of(&function);
+        let present = H::features(&case);
         let alike =
-            |known: &&mut Known| known.fault.is_like(&fault) && known.essence.is_subset(&present);
+            |known: &&mut Known| known.fault.is_like(&fault) && known.required.is_subset(&present);
         if let Some(closest) =
-            self.0.iter_mut().filter(alike).max_by_key(|known| known.essence.len())
+            self.0.iter_mut().filter(alike).max_by_key(|known| known.required.len())
         {
-            closest.lookalikes += 1;
+            closest.repeats += 1;
             // A crash is named by its message, so reducing it again would tell nothing new.
-            if matches!(fault, Outcome::Failed(_)) || !is_sampled(closest.lookalikes) {
+            if matches!(fault, Outcome::Failed(_)) || !is_sampled(closest.repeats) {
                 return None;
             }
         }
-        let (reduced, finding) = minimize(bench, function, &fault, true)?;
+        let (reduced, finding) = harness.minimize(case, &fault)?;
         if self.0.iter().any(|known| known.name == finding.name) {
             return None;
         }
-        let mut essence = features::of(&reduced);
-        essence.retain(|word| matches!(fault, Outcome::Checked(_)) && !features::is_stand_in(word));
-        self.0.push(Known { name: finding.name.clone(), fault, essence, lookalikes: 0 });
+        let mut required = H::features(&reduced);
+        required.retain(|word| matches!(fault, Outcome::Checked(_)) && !features::is_plain(word));
+        self.0.push(Known { name: finding.name.clone(), fault, required, repeats: 0 });
         Some(finding)
     }
 }

@@ -7,8 +7,9 @@ use wavefold_isa::{
 use wavefold_program::{Block, Function, Mode, analysis};
 
 use super::catalog::Catalog;
+use super::copies::CopiesToScalar;
+use super::flags;
 use super::mix::{Mix, Statement};
-use super::{CopiesToScalar, Generator, flags};
 use crate::random::Random;
 
 /// What is known of a virtual register.
@@ -18,7 +19,7 @@ pub(super) struct Facts {
     pub ty: ValueType,
     pub is_read: bool,
     /// For a scalar register, the worst kind of copy from a VGPR that it depends on.
-    pub taint: CopiesToScalar,
+    pub copies: CopiesToScalar,
 }
 
 pub(super) struct Builder {
@@ -37,7 +38,7 @@ pub(super) struct Builder {
     facts: Vec<Facts>,
     /// Whether this block has put a value in VCC.
     pub has_vcc: bool,
-    /// The taint of SCC, if this block has put a value in it.
+    /// The copies that SCC depends on, if this block has put a value in it.
     pub scc: Option<CopiesToScalar>,
     /// The constants drawn so far.
     pub constants: Vec<u64>,
@@ -50,17 +51,22 @@ pub(super) struct Builder {
 }
 
 impl Builder {
-    pub fn new(generator: &Generator, seed: u64) -> Builder {
-        let (mut random, catalog) = (Random::of(seed, 0), Catalog::of(generator.target));
+    pub fn new(
+        target: Target,
+        copies_to_scalar: CopiesToScalar,
+        instructions: Option<usize>,
+        seed: u64,
+    ) -> Builder {
+        let (mut random, catalog) = (Random::of(seed, 0), Catalog::of(target));
         let mut function = Function::new(format!("f{seed:x}"));
         function.blocks.push(Block::default());
         function.mode = mode(&mut random);
         Builder {
-            target: generator.target,
-            copies_to_scalar: generator.copies_to_scalar,
+            target,
+            copies_to_scalar,
             catalog,
             mix: Mix::draw(&mut random, catalog),
-            budget: generator.instructions.unwrap_or(random.pick(&[2, 4, 6, 8, 12, 16, 24])),
+            budget: instructions.unwrap_or(random.pick(&[2, 4, 6, 8, 12, 16, 24])),
             random,
             function,
             prologue: Vec::new(),
@@ -127,7 +133,7 @@ impl Builder {
         }
         let mut end = plain(Opcode::S_ENDPGM, [], [Operand::Number(0)]);
         for mut result in results {
-            if self.facts(result).taint != CopiesToScalar::None {
+            if self.facts(result).copies != CopiesToScalar::None {
                 result = self.copy(result, RegFile::Vgpr);
             }
             let flags = RegFlags::empty();
@@ -143,7 +149,7 @@ impl Builder {
 
     pub fn facts(&self, reg: Reg) -> Facts {
         let physical =
-            Facts { ty: ValueType::LaneMask, is_read: true, taint: CopiesToScalar::None };
+            Facts { ty: ValueType::LaneMask, is_read: true, copies: CopiesToScalar::None };
         reg.virtual_id.map_or(physical, |id| self.facts[id.0 as usize])
     }
 
@@ -164,7 +170,7 @@ impl Builder {
     }
 
     pub fn register_of(&mut self, class: Option<RegClass>, ty: ValueType) -> Reg {
-        self.facts.push(Facts { ty, is_read: false, taint: CopiesToScalar::None });
+        self.facts.push(Facts { ty, is_read: false, copies: CopiesToScalar::None });
         self.function.new_virtual(class.expect("LLVM has classes of every size up to WIDEST"))
     }
 
@@ -196,24 +202,25 @@ impl Builder {
     /// Appends an instruction to the last block, and brings its results into scope.
     pub fn emit(&mut self, inst: Inst) {
         let info = inst.opcode.info();
-        let mut taint = self.scc.filter(|_| info.reads.contains(State::SCC));
+        let mut copies = self.scc.filter(|_| info.reads.contains(State::SCC));
         for reg in analysis::reads(&inst, self.target).filter_map(|read| read.location.reg()) {
             self.amend(reg, |facts| facts.is_read = true);
-            taint = taint.max(Some(self.facts(reg).taint));
+            copies = copies.max(Some(self.facts(reg).copies));
         }
         // The scalar results of a vector instruction are whole, whatever its sources.
-        let taint = taint.filter(|_| !info.reads.contains(State::EXEC));
-        let taint = taint.filter(|_| !info.format.is_vector_alu()).unwrap_or(CopiesToScalar::None);
+        let copies = copies.filter(|_| !info.reads.contains(State::EXEC));
+        let copies =
+            copies.filter(|_| !info.format.is_vector_alu()).unwrap_or(CopiesToScalar::None);
         for reg in inst.dsts.iter().filter_map(Arg::reg) {
             self.has_vcc |= reg == Reg::VCC;
             self.scope.extend(reg.virtual_id.map(|_| reg));
             if reg.file == RegFile::Sgpr {
-                self.amend(reg, |facts| facts.taint = taint);
+                self.amend(reg, |facts| facts.copies = copies);
             }
         }
         // What a pseudo-instruction leaves in SCC or VCC is an accident of its expansion.
         if info.writes.contains(State::SCC) {
-            self.scc = (!inst.opcode.is_pseudo()).then_some(taint);
+            self.scc = (!inst.opcode.is_pseudo()).then_some(copies);
         }
         self.has_vcc &= !info.writes.contains(State::VCC);
         self.budget = self.budget.saturating_sub(1);

@@ -3,9 +3,9 @@
 use wavefold_isa::{BlockId, Condition, Inst, Opcode, Operand, Reg, RegFile, ValueType};
 use wavefold_program::Block;
 
-use super::CopiesToScalar;
 use super::builder::{Builder, plain};
 use super::catalog::Family;
+use super::copies::CopiesToScalar;
 use super::values::Want;
 
 /// Stands for a block that does not exist yet.
@@ -25,10 +25,10 @@ impl Builder {
             return self.skippable(false);
         }
         let condition = self.condition();
-        let mut saved = self.hidden(Opcode::SI_IF, [condition.into(), LATER]);
+        let mut saved = self.out_of_scope(Opcode::SI_IF, [condition.into(), LATER]);
         self.skippable(true);
         if self.random.percent(40) {
-            saved = self.hidden(Opcode::SI_ELSE, [saved.into(), LATER]);
+            saved = self.out_of_scope(Opcode::SI_ELSE, [saved.into(), LATER]);
             self.skippable(true);
         }
         self.emit(plain(Opcode::SI_END_CF, [], [saved.into()]));
@@ -88,7 +88,7 @@ impl Builder {
         let and = if is_divergent { Opcode::V_AND_B32 } else { Opcode::S_AND_B32 };
         let bound = self.compute(and, [number(3), bound.into()]);
         let mut starts = vec![self.compute(Opcode::S_MOV_B32, [number(0)])];
-        starts.extend(is_divergent.then(|| self.hidden(Opcode::S_MOV_B64, [number(0)])));
+        starts.extend(is_divergent.then(|| self.out_of_scope(Opcode::S_MOV_B64, [number(0)])));
         let counters = starts.len();
         for _ in 0..self.random.below(3) {
             let want = self.random.pick(&[Want::VECTOR, Want::VECTOR, Want::SCALAR]);
@@ -103,7 +103,7 @@ impl Builder {
         self.body();
         let carried = phis[counters..].iter().map(|phi| Want::new(phi.file, 1, ValueType::I32));
         let carried: Vec<_> = carried.map(|want| self.existing(want)).collect();
-        self.confine_tainted(outer);
+        self.confine_per_lane(outer);
         let left = self.loop_back(count, bound, is_divergent.then(|| phis[1]), header);
         let latch = self.block();
         for (index, next) in [count].into_iter().chain(left).chain(carried).enumerate() {
@@ -139,8 +139,8 @@ impl Builder {
             self.emit(plain(Opcode::S_CBRANCH_SCC1, [], [header]));
             return None;
         };
-        let leaving = self.hidden(Opcode::V_CMP_GT_U32, compared);
-        let left = self.hidden(Opcode::SI_IF_BREAK, [leaving.into(), left.into()]);
+        let leaving = self.out_of_scope(Opcode::V_CMP_GT_U32, compared);
+        let left = self.out_of_scope(Opcode::SI_IF_BREAK, [leaving.into(), left.into()]);
         self.emit(plain(Opcode::SI_LOOP, [], [left.into(), header]));
         Some(left)
     }
@@ -148,20 +148,20 @@ impl Builder {
     /// Code between two writes of EXEC within one block.
     pub fn narrow_exec(&mut self) {
         let (condition, outer) = (self.condition(), self.scope.len());
-        let saved = self.hidden(Opcode::S_AND_SAVEEXEC_B64, [condition.into()]);
+        let saved = self.out_of_scope(Opcode::S_AND_SAVEEXEC_B64, [condition.into()]);
         for _ in 0..=self.random.below(2) {
             self.operation(None);
         }
-        self.confine_tainted(outer);
+        self.confine_per_lane(outer);
         self.emit(plain(Opcode::S_OR_B64, [Reg::EXEC], [Reg::EXEC.into(), saved.into()]));
     }
 
-    /// Keeps the tainted scalars of a region within it: where more lanes are active, it is not
+    /// Keeps the per-lane scalars of a region within it: where more lanes are active, it is not
     /// settled whether they hold one value or one for each lane.
-    fn confine_tainted(&mut self, outer: usize) {
+    fn confine_per_lane(&mut self, outer: usize) {
         for value in self.scope.split_off(outer) {
             let facts = self.facts(value);
-            if facts.taint == CopiesToScalar::None {
+            if facts.copies == CopiesToScalar::None {
                 self.scope.push(value);
             } else if !facts.is_read {
                 self.copy(value, RegFile::Vgpr);
@@ -186,7 +186,7 @@ impl Builder {
     }
 
     /// The result of an instruction, kept from all but the code that asks for it.
-    pub fn hidden(&mut self, opcode: Opcode, srcs: impl IntoIterator<Item = Operand>) -> Reg {
+    pub fn out_of_scope(&mut self, opcode: Opcode, srcs: impl IntoIterator<Item = Operand>) -> Reg {
         let outer = self.scope.len();
         let result = self.compute(opcode, srcs);
         self.scope.truncate(outer);

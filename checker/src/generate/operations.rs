@@ -5,9 +5,9 @@ use wavefold_isa::{
     RegClass, RegFile, SdwaSelect, SdwaUnused, Slot, SourceModifiers, State, Traits, ValueType,
 };
 
-use super::CopiesToScalar;
 use super::builder::{Builder, plain};
 use super::catalog::Family;
+use super::copies::CopiesToScalar;
 use super::values::Want;
 
 /// How often to draw an opcode in search of one that suits.
@@ -26,7 +26,7 @@ impl Builder {
         let opcode = (0..ATTEMPTS).find_map(|_| self.opcode().filter(|&opcode| suits(opcode)))?;
         let form = self.form(opcode);
         let result = self.instruction(opcode, form)?;
-        want.filter(|want| result.file == want.file && self.facts(result).taint <= want.taint)?;
+        want.filter(|want| result.file == want.file && self.facts(result).copies <= want.copies)?;
         Some(result)
     }
 
@@ -178,12 +178,12 @@ impl Builder {
             }
         }
         let file = self.file(slot.accepts, bus_is_free);
-        let taint = match info.reads.contains(State::EXEC) && !slot.accepts.contains(Accepts::VGPR)
+        let copies = match info.reads.contains(State::EXEC) && !slot.accepts.contains(Accepts::VGPR)
         {
             false if !inst.opcode.has(Traits::CROSS_LANE) => self.copies_to_scalar,
             _ => self.copies_to_scalar.min(CopiesToScalar::Uniform),
         };
-        let value = self.value(Want { file, dwords: slot.dwords, ty: slot.ty, taint });
+        let value = self.value(Want { file, dwords: slot.dwords, ty: slot.ty, copies });
         Some(
             if slot.accepts.contains(Accepts::NOT_EXEC) {
                 self.in_class(value, "sgpr_64")
@@ -266,7 +266,7 @@ impl Builder {
         let is_mask =
             |&&reg: &&Reg| self.facts(reg).ty == ValueType::LaneMask && reg.file == RegFile::Sgpr;
         let is_whole =
-            |&&reg: &&Reg| reg.dwords == 2 && self.facts(reg).taint == CopiesToScalar::None;
+            |&&reg: &&Reg| reg.dwords == 2 && self.facts(reg).copies == CopiesToScalar::None;
         let latest = self.scope.iter().rev().take(8).filter(is_whole).find(is_mask).copied();
         let made = match self.random.below(10) {
             0..=3 if latest.is_some() => latest,
@@ -308,16 +308,16 @@ impl Builder {
         Reg::VCC
     }
 
-    /// Makes sure that SCC holds a value, with no worse a taint than this.
-    pub fn define_scc(&mut self, taint: CopiesToScalar) {
-        if self.scc.is_some_and(|present| present <= taint) && self.random.percent(85) {
+    /// Makes sure that SCC holds a value, with no worse a copies than this.
+    pub fn define_scc(&mut self, copies: CopiesToScalar) {
+        if self.scc.is_some_and(|present| present <= copies) && self.random.percent(85) {
             return;
         }
         let allowed = std::mem::replace(&mut self.copies_to_scalar, CopiesToScalar::None);
-        self.copies_to_scalar = allowed.min(taint);
+        self.copies_to_scalar = allowed.min(copies);
         self.depth += 1;
         self.scc = None;
-        while self.scc.is_none_or(|present| present > taint) {
+        while self.scc.is_none_or(|present| present > copies) {
             let opcode = self.random.pick(self.catalog.members(Family::ScalarCompare));
             self.instruction(opcode, Form::Only);
         }

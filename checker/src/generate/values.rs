@@ -2,9 +2,9 @@
 
 use wavefold_isa::{Accepts, Form, Opcode, Operand, Reg, RegFile, ValueType};
 
-use super::CopiesToScalar;
 use super::builder::{Builder, plain};
 use super::catalog::{Family, WIDEST};
+use super::copies::CopiesToScalar;
 use super::mix::Recipe;
 
 /// How many of the latest values are candidates for reuse.
@@ -17,14 +17,14 @@ pub(super) struct Want {
     pub dwords: u8,
     /// Preferred, but any bits will do.
     pub ty: ValueType,
-    /// The worst taint that it may have.
-    pub taint: CopiesToScalar,
+    /// The worst copies that it may have.
+    pub copies: CopiesToScalar,
 }
 
 impl Want {
     /// A register that depends on no copy from a VGPR to an SGPR.
     pub const fn new(file: RegFile, dwords: u8, ty: ValueType) -> Want {
-        Want { file, dwords, ty, taint: CopiesToScalar::None }
+        Want { file, dwords, ty, copies: CopiesToScalar::None }
     }
 
     pub const VECTOR: Want = Want::new(RegFile::Vgpr, 1, ValueType::I32);
@@ -55,12 +55,13 @@ impl Builder {
         let file = self.random.pick(&[RegFile::Vgpr, RegFile::Vgpr, RegFile::Sgpr]);
         let (dwords, ty) =
             self.random.pick(&[(1, ValueType::I32), (1, ValueType::F32), (2, ValueType::U64)]);
-        self.value(Want { file, dwords, ty, taint: self.copies_to_scalar });
+        self.value(Want { file, dwords, ty, copies: self.copies_to_scalar });
     }
 
     fn cook(&mut self, recipe: Recipe, want: Want) -> Option<Reg> {
         let is_vgpr = want.file == RegFile::Vgpr;
-        if want.taint != CopiesToScalar::None && !want.file.is_vector() && self.random.percent(25) {
+        if want.copies != CopiesToScalar::None && !want.file.is_vector() && self.random.percent(25)
+        {
             return Some(self.copied_from_vector(want));
         }
         match recipe {
@@ -87,7 +88,7 @@ impl Builder {
         let weigh = |&reg: &Reg| {
             let facts = self.facts(reg);
             let fits = reg.file == want.file && reg.dwords >= want.dwords;
-            let weight = usize::from(fits && facts.taint <= want.taint)
+            let weight = usize::from(fits && facts.copies <= want.copies)
                 * if facts.is_read { 1 } else { 8 }
                 * if facts.ty == want.ty { 3 } else { 1 };
             (reg, weight)
@@ -119,8 +120,8 @@ impl Builder {
             (_, 6 | 7) if has_agprs => RegFile::Agpr,
             _ => RegFile::Vgpr,
         };
-        let taint = if want.file.is_vector() { self.copies_to_scalar } else { want.taint };
-        let mut from = self.value(Want { file, taint, ..want });
+        let copies = if want.file.is_vector() { self.copies_to_scalar } else { want.copies };
+        let mut from = self.value(Want { file, copies, ..want });
         if want.file.is_vector() && has_agprs && self.random.percent(10) {
             from = self.copy(from, RegFile::VgprOrAgpr);
         }
@@ -141,8 +142,8 @@ impl Builder {
 
     /// A scalar register that is a copy of a vector one, or is assembled from vector parts.
     fn copied_from_vector(&mut self, want: Want) -> Reg {
-        let taint = self.random.pick(&[CopiesToScalar::Uniform, want.taint]);
-        let part = |builder: &mut Builder, dwords| match taint {
+        let copies = self.random.pick(&[CopiesToScalar::Uniform, want.copies]);
+        let part = |builder: &mut Builder, dwords| match copies {
             CopiesToScalar::Any => builder.value(Want::new(RegFile::Vgpr, dwords, want.ty)),
             _ => builder.uniform_vector(dwords),
         };
@@ -154,7 +155,7 @@ impl Builder {
             let from = part(self, want.dwords);
             self.copy(from, RegFile::Sgpr)
         };
-        self.amend(result, |facts| facts.taint = taint);
+        self.amend(result, |facts| facts.copies = copies);
         result
     }
 

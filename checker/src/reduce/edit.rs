@@ -8,7 +8,7 @@ use wavefold_isa::{
 use wavefold_program::analysis::DefUse;
 use wavefold_program::{Function, Mode, Place};
 
-use super::features::{PLAIN_DPP, STAND_INS, is_argument};
+use super::features::{PLAIN_DPP, PLAIN_OPCODES, is_argument};
 use super::tidy::{registers_mut, tidy};
 
 #[derive(Clone)]
@@ -122,7 +122,7 @@ fn plainer(inst: &Inst) -> Vec<Inst> {
 
 /// The instruction with a plain opcode in place of its own, on some of the same sources.
 fn stand_ins(inst: &Inst, target: Target) -> Vec<Inst> {
-    let plainer = STAND_INS.into_iter().take_while(|&opcode| opcode != inst.opcode);
+    let plainer = PLAIN_OPCODES.into_iter().take_while(|&opcode| opcode != inst.opcode);
     let mut variants = Vec::new();
     for opcode in plainer.filter(|_| inst.opcode.is_pure_alu()) {
         let info = opcode.info();

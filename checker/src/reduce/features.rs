@@ -9,7 +9,7 @@ use wavefold_isa::{
 use wavefold_program::{Function, Mode};
 
 /// Plain operations, plainest first, that replace any other whose identity does not matter.
-pub(super) const STAND_INS: [Opcode; 11] = [
+pub(super) const PLAIN_OPCODES: [Opcode; 11] = [
     Opcode::V_MOV_B32,
     Opcode::S_MOV_B32,
     Opcode::V_XOR_B32,
@@ -31,14 +31,14 @@ pub(super) const PLAIN_DPP: Dpp =
 pub(crate) type Features = BTreeSet<String>;
 
 /// Whether a word of [`of`] may stand for any opcode.
-pub(crate) fn is_stand_in(word: &str) -> bool {
-    STAND_INS.iter().any(|opcode| opcode.name().eq_ignore_ascii_case(word))
+pub(crate) fn is_plain(word: &str) -> bool {
+    PLAIN_OPCODES.iter().any(|opcode| opcode.name().eq_ignore_ascii_case(word))
 }
 
 pub(crate) fn of(function: &Function) -> Features {
     let mut words = Features::new();
     for (_, inst) in function.insts() {
-        if !is_plumbing(inst) {
+        if !only_carries(inst) {
             words.insert(inst.opcode.name().to_ascii_lowercase());
         }
         words.extend(modifiers(inst).map(str::to_owned));
@@ -47,7 +47,7 @@ pub(crate) fn of(function: &Function) -> Features {
 }
 
 /// Whether it only carries values or control from one place to another.
-fn is_plumbing(inst: &Inst) -> bool {
+fn only_carries(inst: &Inst) -> bool {
     use Opcode as O;
     matches!(inst.opcode, O::COPY | O::PHI | O::S_BRANCH | O::S_ENDPGM | O::SI_END_CF)
         || matches!(inst.opcode, O::V_MOV_B32 | O::S_MOV_B32 | O::IMPLICIT_DEF)
@@ -81,19 +81,19 @@ pub(super) fn is_argument(inst: &Inst) -> bool {
         && (is_virtual(&inst.dsts), is_virtual(&inst.srcs)) == (Some(true), Some(false))
 }
 
-/// What every step of a reduction must lower: the instructions that do work, then all that is odd
-/// about them, then the arguments.
+/// What every step of a reduction must lower: the instructions that do work, then the complexity
+/// of those, then the arguments.
 pub(super) fn size(function: &Function) -> [usize; 3] {
     let mut size = [0, usize::from(function.mode != Mode::default()), 0];
     for (_, inst) in function.insts() {
         size[if is_argument(inst) { 2 } else { 0 }] += 1;
-        size[1] += if is_argument(inst) { 0 } else { oddness(inst, function) };
+        size[1] += if is_argument(inst) { 0 } else { complexity(inst, function) };
     }
     size
 }
 
-fn oddness(inst: &Inst, function: &Function) -> usize {
-    let rank = STAND_INS.iter().position(|&opcode| opcode == inst.opcode);
+fn complexity(inst: &Inst, function: &Function) -> usize {
+    let rank = PLAIN_OPCODES.iter().position(|&opcode| opcode == inst.opcode);
     let form = match inst.form {
         Form::Dpp(dpp) => {
             let masked = dpp.row_mask & dpp.bank_mask != 15;
@@ -118,7 +118,7 @@ fn oddness(inst: &Inst, function: &Function) -> usize {
         let modifiers = (arg.modifiers - SourceModifiers::OP_SEL_HI).bits().count_ones() as usize;
         operand + modifiers + usize::from(arg.select != SdwaSelect::Dword)
     };
-    8 * rank.unwrap_or(STAND_INS.len())
+    8 * rank.unwrap_or(PLAIN_OPCODES.len())
         + form
         + modifiers(inst).count()
         + inst.dsts.iter().chain(&inst.srcs).chain(&inst.old).map(arg).sum::<usize>()

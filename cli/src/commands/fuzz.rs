@@ -25,12 +25,17 @@ const LOG_SECONDS: f64 = 10.0;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   wavefold fuzz --llc llc-22 --pass si-peephole-sdwa --mcpu gfx900 --seconds 60
+  wavefold fuzz --through llc-22
   wavefold fuzz --functions 1000000 --shard 2/8
 
 Without --mcpu, all GPUs take turns. Ctrl-C stops, and keeps what was found.")]
 pub struct Fuzz {
     #[command(flatten)]
     subject: Subject,
+    /// Compile generated LLVM IR with this llc, alone and with wavefold's passes in the middle, and
+    /// compare the machine code
+    #[arg(long, value_name = "LLC", group = "compiler")]
+    through: Option<PathBuf>,
     /// Stop after this long [default: 60, or no limit with --functions]
     #[arg(long, value_name = "N")]
     seconds: Option<NonZeroU64>,
@@ -75,7 +80,7 @@ impl Fuzz {
         let (transform, stop) = (self.subject.transform()?, signals::stop_flag());
         let line = ProgressBar::new_spinner();
         let (mut saved, mut failure, mut logged) = (Vec::new(), None, 0.0);
-        let tally = self.campaign(common).run(&*transform, stop, |event| match event {
+        let tally = self.campaign(common)?.run(&*transform, stop, |event| match event {
             Event::Progress(tally) if !line.is_hidden() => line.set_message(tally.to_string()),
             Event::Progress(tally) if tally.seconds >= logged + LOG_SECONDS => {
                 logged = tally.seconds;
@@ -100,18 +105,20 @@ impl Fuzz {
         Ok(status(&tally))
     }
 
-    fn campaign(&self, common: &Common) -> Campaign {
+    fn campaign(&self, common: &Common) -> Result<Campaign, Failure> {
         let mut campaign = Campaign::new(self.seed);
         if let Some(target) = common.mcpu {
             campaign.targets = vec![target];
         }
         campaign.copies_to_scalar = self.subject.copies_to_scalar();
+        campaign.through =
+            self.through.as_ref().map(|llc| self.subject.through(llc)).transpose()?;
         campaign.shard = self.shard.unwrap_or_default();
         campaign.functions = self.functions.map(NonZeroU64::get);
         let seconds = self.seconds.map(NonZeroU64::get);
         let seconds = seconds.or(self.functions.is_none().then_some(DEFAULT_SECONDS));
         campaign.duration = seconds.map(Duration::from_secs);
-        campaign
+        Ok(campaign)
     }
 
     fn save(&self, finding: &Finding, common: &Common) -> Result<Saved, Failure> {
@@ -134,6 +141,9 @@ impl Fuzz {
 
 fn status(tally: &Tally) -> Status {
     if tally.findings + tally.crashes > 0 {
+        Status::Wrong
+    } else if tally.crashed > 0 {
+        warn("the passes crashed, but not again when the function was written out and run alone");
         Status::Wrong
     } else if tally.different + tally.illegal > 0 {
         warn("a failure was not reproduced when its function was written out and run alone");

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use wavefold_optimizer::{Options, Pass};
 
-use crate::failure::{Failure, Outcome, Status};
+use crate::failure::{Failure, Outcome, Status, warn};
 use crate::launch::{LaunchOptions, Prepared};
 use crate::options::Common;
-use crate::{input, output};
+use crate::{input, output, signals};
 
 /// Fold operands in MIR, checking each pass against its input
 #[derive(clap::Args)]
@@ -25,7 +25,7 @@ pub struct Opt {
     #[arg(long, value_name = "PASS,...", value_delimiter = ',', value_parser = passes())]
     passes: Vec<Pass>,
     /// Do not check the result
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["seed", "kernel", "grid", "block", "lds", "arguments"])]
     no_check: bool,
     /// Say for each candidate what was folded, or which rule refused it
     #[arg(long)]
@@ -52,20 +52,26 @@ impl Opt {
         let mut checking = wavefold_checker::Options::default();
         checking.seed = self.seed;
         let mut prepared = self.launch.prepare(&program)?;
+        if self.launch.kernel.is_some() && prepared.is_none() {
+            let why =
+                "--kernel needs --grid and --block: it names the kernel to check with that launch";
+            return Err(Failure::new(why));
+        }
         checking.function = prepared.as_ref().map(|prepared| prepared.kernel.name.clone());
         let launch = prepared.as_mut().map(Prepared::launch);
         checking.launch = launch.as_ref();
         let mut options = Options::default();
         options.check = (!self.no_check).then_some(checking);
         options.explain = self.explain;
+        options.stop = Some(signals::stop_flag());
         if !self.passes.is_empty() {
             options.passes = self.passes;
         }
         let optimized = wavefold_optimizer::optimize(&program, &options).map_err(Failure::new)?;
 
         let status = optimized.report.verdict.map_or(Status::Success, Status::from);
-        if let Some(path) = self.output.filter(|_| status < Status::Wrong) {
-            output::write(&path, wavefold_program::mir::write(&optimized.program))?;
+        if let Some(path) = self.output.as_ref().filter(|_| status == Status::Success) {
+            output::write(path, wavefold_program::mir::write(&optimized.program))?;
         }
         let report = format!("{}\n", optimized.report.to_string().trim_end());
         if common.json {
@@ -74,6 +80,9 @@ impl Opt {
             output::remark(report);
         } else {
             output::print(report)?;
+        }
+        if self.output.is_some() && status != Status::Success {
+            warn("no output was written");
         }
         Ok(status)
     }

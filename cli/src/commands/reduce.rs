@@ -1,6 +1,7 @@
 //! `wavefold reduce`
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 
 use wavefold_checker::fuzz;
 use wavefold_program::ProgramKind;
@@ -31,6 +32,9 @@ pub struct Reduce {
 
 impl Reduce {
     pub fn execute(self, common: &Common) -> Outcome {
+        if common.json && self.output.as_deref().is_some_and(output::is_standard_output) {
+            return Err(Failure::new("--json and -o cannot both use standard output"));
+        }
         let file = self.output.as_deref().filter(|path| !output::is_standard_output(path));
         file.map_or(Ok(()), |file| output::require_writable(file, [&*self.input]))?;
         let program = input::program(&self.input, &common.read_options())?;
@@ -50,10 +54,14 @@ impl Reduce {
             ));
         }
         let transform = self.subject.transform()?;
-        let finding =
-            fuzz::reduce(&program, self.function.as_deref(), &*transform, signals::stop_flag());
+        let stop = signals::stop_flag();
+        let finding = fuzz::reduce(&program, self.function.as_deref(), &*transform, stop);
         let finding = finding.map_err(Failure::new)?.ok_or_else(|| {
-            Failure::file("reduce", &self.input, "no failure of these passes showed on it")
+            let why = match stop.load(Ordering::Relaxed) {
+                true => "interrupted before a failure was confirmed",
+                false => "no failure of these passes showed on it",
+            };
+            Failure::file("reduce", &self.input, why)
         })?;
         file.map_or(Ok(()), |file| output::write(file, &finding.before))?;
         let report =

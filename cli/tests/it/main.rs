@@ -4,6 +4,7 @@ mod arguments;
 mod assembly;
 mod bad_input;
 mod binaries;
+mod folding;
 mod llc;
 mod manual;
 mod outputs;

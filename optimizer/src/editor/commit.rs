@@ -3,9 +3,11 @@
 use smallvec::SmallVec;
 use wavefold_isa::{Arg, Inst, MemoryOp, Opcode, Reg, RegClass, State, Traits};
 use wavefold_program::analysis::BooleanRule;
+use wavefold_program::mir::MemoryOperand;
 
+use super::flags::Flag;
 use super::values::{read_registers, written_registers};
-use super::{Editor, Flag, InstId, Node};
+use super::{Editor, InstId, Node};
 use crate::explain::Refusal;
 
 /// A change to one place.
@@ -208,12 +210,11 @@ fn only_writes_results(inst: &Inst) -> bool {
     }
     if let Some(access) = info.memory {
         // Without a memory operand, nothing says that the load is not volatile.
-        let ordered = ["volatile", "unordered", "monotonic", "acquire", "seq_cst"];
-        let is_plain =
-            |text: &str| text.contains("::") && !ordered.iter().any(|it| text.contains(it));
+        let operands = MemoryOperand::all_of(inst);
         return access.operation == MemoryOp::Load
             && !inst.opcode.has(Traits::SIDE_EFFECTS)
-            && inst.annotation.as_deref().is_some_and(is_plain);
+            && !operands.is_empty()
+            && !operands.iter().any(MemoryOperand::is_ordered);
     }
     let acts = Traits::SIDE_EFFECTS | Traits::TERMINATOR | Traits::CALL | Traits::NOTE;
     inst.opcode.is_pure_alu()

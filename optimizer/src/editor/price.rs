@@ -4,11 +4,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use wavefold_cost::{Class, Issue, LOOP_PASSES};
 use wavefold_isa::{Inst, Reg};
 
-use super::commit::Edit;
+use super::commit::{Edit, Proposal};
+use super::legalise::short_given_vcc;
 use super::values::read_registers;
-use super::{Editor, InstId, Proposal};
+use super::{Editor, InstId};
 use crate::explain::Refusal;
-use crate::legalise::short_given_vcc;
 
 /// How a choice between code and a register is made. Occupancy is a property of the whole function,
 /// so the pipeline runs a pass for each goal and keeps the better function.

@@ -158,7 +158,11 @@ impl Editor {
         let mut users = value.users.to_vec();
         users.sort_unstable();
         users.dedup();
-        users.retain(|&user| self.get(user).is_some_and(|inst| mentions(inst, id)));
+        users.retain(|&user| self.get(user).is_some());
+        // The only candidate needs no search, which each source of a wide `PHI` cannot afford.
+        if users.len() > 1 || value.uses == 0 {
+            users.retain(|&user| mentions(&self[user], id));
+        }
         users
     }
 
@@ -294,7 +298,7 @@ impl Editor {
             }
         }
         // Looking each source up is quadratic, which a wide `PHI` cannot afford.
-        let old = old.filter(|old| old.srcs.len() <= FEW_USES as usize);
+        let old = old.filter(|old| old.srcs.len() + old.implicit.len() <= FEW_USES as usize);
         for reg in read_registers(inst) {
             let is_new = !old.is_some_and(|old| read_registers(old).any(|read| read == reg));
             let Some(value) = self.value_mut(reg) else {

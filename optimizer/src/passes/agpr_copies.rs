@@ -1,6 +1,7 @@
 //! Keeps values in AGPRs, where they would go to VGPRs only to come back or to be stored.
 
-use wavefold_isa::{Arg, MemoryOp, Opcode, Operand, Reg, RegFile, RegFlags};
+use rustc_hash::FxHashMap;
+use wavefold_isa::{Arg, BlockId, MemoryOp, Opcode, Operand, Reg, RegFile, RegFlags};
 
 use crate::editor::{Editor, InstId, Known, Proposal, is_plain_move};
 use crate::make::{self, is_inline, reading};
@@ -9,10 +10,11 @@ pub(super) fn run(editor: &mut Editor) {
     if !editor.function().virtuals.iter().any(|class| class.file == RegFile::Agpr) {
         return;
     }
+    let mut ends_of_phis = FxHashMap::default();
     for id in editor.ids() {
         let Some(result) = editor.result(id) else { continue };
         let proposal = match (editor[id].opcode, result.file) {
-            (Opcode::PHI, RegFile::Vgpr) => phi(editor, id, result),
+            (Opcode::PHI, RegFile::Vgpr) => phi(editor, id, result, &mut ends_of_phis),
             (Opcode::REG_SEQUENCE, RegFile::Vgpr) => tuple_for_users(editor, id, result),
             (_, RegFile::Agpr) if is_plain_move(&editor[id]) => {
                 load(editor, id, result).or_else(|| tuple_from_parts(editor, id, result))
@@ -32,7 +34,12 @@ fn accumulator(editor: &Editor, reg: Reg, at: InstId) -> Option<Reg> {
 }
 
 /// A `PHI` of a value that comes from AGPRs becomes one of AGPRs, and the copy moves after it.
-fn phi(editor: &mut Editor, id: InstId, result: Reg) -> Option<Proposal> {
+fn phi(
+    editor: &mut Editor,
+    id: InstId,
+    result: Reg,
+    ends_of_phis: &mut FxHashMap<BlockId, InstId>,
+) -> Option<Proposal> {
     let mut phi = editor[id].clone();
     let incoming: Vec<_> = (0..phi.srcs.len())
         .step_by(2)
@@ -42,16 +49,14 @@ fn phi(editor: &mut Editor, id: InstId, result: Reg) -> Option<Proposal> {
         })
         .collect::<Option<_>>()?;
     incoming.iter().find(|(.., accumulator)| accumulator.is_some())?;
-    let last_phi =
-        editor.following(id).take_while(|&next| editor[next].opcode == Opcode::PHI).last();
+    let block = editor.block(id);
+    let known = ends_of_phis.get(&block).copied().filter(|&end| editor.get(end).is_some());
     // The copy has to reach the lanes that `SI_END_CF` brings back.
-    let mut after = last_phi.unwrap_or(id);
-    while let Some(next) =
-        editor.following(after).next().filter(|&next| editor[next].opcode == Opcode::SI_END_CF)
-    {
-        after = next;
-    }
-    if editor.following(after).any(|next| editor[next].opcode == Opcode::SI_ELSE) {
+    let opens_block =
+        |&next: &InstId| matches!(editor[next].opcode, Opcode::PHI | Opcode::SI_END_CF);
+    let after = known.or_else(|| editor.following(id).take_while(opens_block).last()).unwrap_or(id);
+    ends_of_phis.insert(block, after);
+    if editor.following(editor.end_of(block)).any(|next| editor[next].opcode == Opcode::SI_ELSE) {
         return None;
     }
     let mut proposal = Proposal::default();

@@ -163,11 +163,13 @@ fn across_files(editor: &mut Editor, id: InstId) -> Vec<(Reg, Reg)> {
         let (originals, was_cut) = editor.originals(copy, id);
         cut |= was_cut;
         let usable = originals.into_iter().rev().filter(|&original| {
-            let exists =
-                editor.class(original).and_then(|it| it.of_part(original.first, original.dwords));
-            original.file != copy.file
-                && exists.is_some()
-                && may_take(editor, inst, index, original)
+            let class = |reg: Reg| editor.class(reg)?.of_part(reg.first, reg.dwords);
+            let fits = class(original).zip(class(copy)).is_some_and(|(has, wanted)| {
+                !has.file.is_vector()
+                    || has.alignment >= wanted.alignment
+                    || inst.opcode == Opcode::COPY
+            });
+            original.file != copy.file && fits && may_take(editor, inst, index, original)
         });
         candidates.extend(usable.take(1).map(|original| (copy, original)));
     }

@@ -5,9 +5,8 @@
 
 use wavefold_isa::{Arg, Dpp, DppControl, Form, Inst, Opcode, Reg, RegFile, Traits, ValueType};
 
-use crate::editor::{Editor, Flag, InstId, Proposal};
+use crate::editor::{Editor, Flag, InstId, Proposal, commuted};
 use crate::explain::Refusal;
-use crate::legalise::commuted;
 use crate::make::{self, reading};
 
 pub(super) fn run(editor: &mut Editor) {

@@ -16,7 +16,8 @@ use rustc_hash::FxHashMap;
 use wavefold_isa::{
     Accepts, Arg, Format, Inst, Opcode, Operand, Reg, RegClass, RegFile, Traits, ValueType,
 };
-use wavefold_program::analysis::is_generic_copy;
+use wavefold_program::Function;
+use wavefold_program::analysis::{PerLane, is_generic_copy};
 
 use crate::editor::{Editor, Flag, InstId, Proposal};
 use crate::explain::Refusal;
@@ -25,6 +26,12 @@ use web::Web;
 
 /// From this many scalar instructions on, reading one lane is cheaper than moving them all.
 const LONG_CHAIN: usize = 3;
+
+/// Whether llc cannot go on from after `si-fix-sgpr-copies` with the function as it is.
+pub(crate) fn is_needed(function: &Function) -> bool {
+    !PerLane::new(function).is_empty()
+        || function.insts().any(|(_, inst)| booleans::needs_lowering(function, inst))
+}
 
 pub(super) fn run(editor: &mut Editor) {
     if !editor.is_ssa() {

@@ -5,8 +5,7 @@
 
 use wavefold_isa::{Form, Inst, Opcode, Operand, Reg};
 
-use crate::editor::{Editor, InstId, Proposal};
-use crate::legalise::{lane_masks, short_given_vcc};
+use crate::editor::{Editor, InstId, Proposal, lane_masks, short_given_vcc};
 
 pub(super) fn run(editor: &mut Editor) {
     for id in editor.ids() {

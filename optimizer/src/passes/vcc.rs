@@ -3,8 +3,7 @@
 
 use wavefold_isa::{Inst, Operand, Reg, RegFlags, Slot, ValueType};
 
-use crate::editor::{Editor, Flag, InstId, Proposal};
-use crate::legalise::lane_masks;
+use crate::editor::{Editor, Flag, InstId, Proposal, lane_masks};
 use crate::make::{self, reading};
 
 /// How far ahead of its definition a lane mask may be read straight from VCC.

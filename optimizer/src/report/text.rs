@@ -4,13 +4,16 @@ use std::fmt::{self, Display, Formatter};
 
 use wavefold_checker::Verdict;
 
-use super::{FunctionReport, Measures, Report};
-use crate::Explanation;
+use super::{FunctionReport, Measures, Report, SgprCopies};
+use crate::explain::Explanation;
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         for function in &self.functions {
             writeln!(f, "{function}\n")?;
+        }
+        if self.interrupted {
+            writeln!(f, "interrupted: not every pass has run")?;
         }
         match self.verdict {
             Some(verdict) => write!(f, "verdict: {verdict}"),
@@ -29,27 +32,39 @@ impl Display for FunctionReport {
         }
         self.table(f)?;
         self.folds(f)?;
-        for step in &self.steps {
-            match &step.check {
-                Some(check) if step.was_dropped() => write!(
-                    f,
-                    "\nThis is a bug in wavefold: the result of `{}` was wrong, and was dropped.\n{check}",
-                    step.pass
-                )?,
-                Some(check) if check.verdict != Verdict::Same && step.check != self.check => {
-                    write!(f, "\nafter `{}`, {check}", step.pass)?;
+        let dropped = self.steps.iter().filter(|step| step.dropped);
+        for (pass, check) in dropped.filter_map(|step| Some((step.pass, step.check.as_ref()?))) {
+            match check.verdict {
+                Verdict::Inconclusive => {
+                    write!(f, "\nThe result of `{pass}` could not be checked, and was dropped.")
                 }
-                _ => {}
+                _ => write!(
+                    f,
+                    "\nThis is a bug in wavefold: the result of `{pass}` was wrong, and was dropped."
+                ),
+            }?;
+            write!(f, "\n{check}")?;
+        }
+        if let Some(check) = &self.check {
+            f.write_str(match check.verdict {
+                Verdict::Same => "",
+                Verdict::Inconclusive => {
+                    "\nThe whole result could not be checked, and was dropped."
+                }
+                _ => "\nThis is a bug in wavefold: the whole result was wrong, and was dropped.",
+            })?;
+            write!(f, "\n{check}")?;
+        }
+        f.write_str(match self.sgpr_copies {
+            None => "",
+            Some(SgprCopies::Dropped) => {
+                "\nThe function cannot be compiled without `sgpr-copies`. \
+                 Run llc's si-fix-sgpr-copies first, or trust the pass with --no-check."
             }
-        }
-        match &self.check {
-            Some(check) if check.verdict > Verdict::Inconclusive => write!(
-                f,
-                "\nThis is a bug in wavefold: the result was wrong, so the function is unchanged.\n{check}"
-            ),
-            Some(check) => write!(f, "\n{check}"),
-            None => Ok(()),
-        }
+            Some(SgprCopies::Left) => {
+                "\nCopies that only llc can remove are left: go on with -start-before=si-fix-sgpr-copies."
+            }
+        })
     }
 }
 
@@ -81,8 +96,9 @@ impl FunctionReport {
 
     /// How many folds each pass made, over all rounds.
     fn folds(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let is_kept = self.check.as_ref().is_none_or(|check| check.verdict == Verdict::Same);
         let mut totals: Vec<(&str, u32)> = Vec::new();
-        for step in self.steps.iter().filter(|step| !step.was_dropped()) {
+        for step in self.steps.iter().filter(|step| is_kept && !step.dropped) {
             match totals.iter_mut().find(|(pass, _)| *pass == step.pass) {
                 Some((_, folds)) => *folds += step.folds,
                 None => totals.push((step.pass, step.folds)),

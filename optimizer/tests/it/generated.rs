@@ -1,9 +1,13 @@
 //! Each pass, and all together, on generated programs.
 
+use std::cell::Cell;
+
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestCaseError, TestRunner};
 use wavefold_checker::Verdict;
+use wavefold_checker::fuzz::{Campaign, Stage, ThroughLlc};
 use wavefold_checker::generate::{CopiesToScalar, Generator};
+use wavefold_checker::llc::Llc;
 use wavefold_isa::Target;
 use wavefold_optimizer::Pass;
 use wavefold_program::{Program, mir};
@@ -16,7 +20,8 @@ fn program(target: Target, seed: u64) -> Program {
     generator.program(seed)
 }
 
-/// Tries programs that the passes change, so that a pass which never fires fails.
+/// Tries programs that the passes change, so that a pass which never fires fails. So does a checker
+/// that gives up on more than one in eight.
 fn holds_for(passes: &[Pass], cases: u32) {
     let config = ProptestConfig {
         cases,
@@ -27,6 +32,7 @@ fn holds_for(passes: &[Pass], cases: u32) {
         ..ProptestConfig::default()
     };
     let programs = (prop::sample::select(Target::ALL), any::<u64>());
+    let inconclusive = Cell::new(0);
     let outcome = TestRunner::new(config).run(&programs, |(target, seed)| {
         let before = program(target, seed);
         let (after, text) = (crate::unchecked(&before, passes), mir::write(&before));
@@ -36,8 +42,14 @@ fn holds_for(passes: &[Pass], cases: u32) {
         prop_assert!(after.functions[0].insts().all(|(_, inst)| inst.is_legal(target)), "{text}");
         prop_assert!(crate::is_settled(&after, passes), "a second run changes\n{text}");
         let report = crate::checked(&before, passes).report;
-        if report.verdict == Some(Verdict::Inconclusive) {
-            return Err(TestCaseError::reject("inconclusive"));
+        let function = &report.functions[0];
+        let mut checks =
+            function.steps.iter().map(|step| &step.check).chain([&function.check]).flatten();
+        if report.verdict <= Some(Verdict::Inconclusive)
+            && checks.any(|it| it.verdict != Verdict::Same)
+        {
+            inconclusive.set(inconclusive.get() + 1);
+            return Ok(());
         }
         prop_assert_eq!(report.verdict, Some(Verdict::Same), "{}\n{}", report, text);
         Ok(())
@@ -45,6 +57,8 @@ fn holds_for(passes: &[Pass], cases: u32) {
     if let Err(error) = outcome {
         panic!("{passes:?}: {error}");
     }
+    let inconclusive = inconclusive.get();
+    assert!(8 * inconclusive <= cases, "{passes:?}: {inconclusive} of {cases} are inconclusive");
 }
 
 #[test]
@@ -66,4 +80,17 @@ fn llvm_verifies_the_results() {
         let folded = (0..300).map(|seed| crate::unchecked(&program(target, seed), Pass::all()));
         crate::verify(&folded.map(|program| mir::write(&program)).collect::<String>(), target);
     }
+}
+
+#[test]
+#[ignore = "needs LLVM 22"]
+fn llc_builds_the_same_machine_code_with_the_passes_in_its_pipeline() {
+    let mut campaign = Campaign::new(0);
+    let stages = vec![Stage::FixSgprCopies, Stage::FoldOperands];
+    campaign.through = Some(ThroughLlc { llc: Llc::new("llc-22"), stages });
+    (campaign.targets, campaign.functions) = (vec![Target::Gfx90a], Some(64));
+    let passes = wavefold_optimizer::Options::default();
+    let tally = campaign.run(&passes, &Default::default(), |_| {}).unwrap();
+    assert_eq!(tally.different + tally.illegal + tally.crashed + tally.refused, 0, "{tally}");
+    assert!(tally.same > 40, "{tally}");
 }

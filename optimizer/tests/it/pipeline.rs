@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use wavefold_checker::Verdict;
 use wavefold_isa::{Reg, Target, VirtualId};
-use wavefold_optimizer::{Options, Pass, optimize};
+use wavefold_optimizer::{Options, Pass, SgprCopies, optimize};
 use wavefold_program::{Program, ProgramKind, mir};
 
 fn read(body: &str) -> Program {
@@ -91,7 +91,7 @@ function               before    after   change
 }
 
 #[test]
-fn what_cannot_be_modelled_is_kept_and_makes_the_verdict_inconclusive() {
+fn a_result_that_cannot_be_checked_is_dropped_and_reported() {
     let program = read(
         "%0:sreg_32 = S_MOV_B32 5
          %1:sreg_32 = S_MOV_B32 6
@@ -99,10 +99,51 @@ fn what_cannot_be_modelled_is_kept_and_makes_the_verdict_inconclusive() {
          %3:vgpr_32 = V_XOR_B32_e32 %1, %2
          S_ENDPGM 0, implicit %3",
     );
+    let trusted = mir::write(&crate::unchecked(&program, Pass::all()));
+    assert!(
+        trusted.contains("S_MOV_B32 5") && trusted.contains("V_XOR_B32_e32 6, %2"),
+        "{trusted}"
+    );
     let optimized = crate::checked(&program, Pass::all());
-    let text = mir::write(&optimized.program);
-    assert!(text.contains("S_MOV_B32 5") && text.contains("V_XOR_B32_e32 6, %2"), "{text}");
-    assert_eq!(optimized.report.verdict, Some(Verdict::Inconclusive));
+    assert_eq!(mir::write(&optimized.program), mir::write(&program));
+    assert_eq!(optimized.report.verdict, Some(Verdict::Same));
+    let text = optimized.report.to_string();
+    assert!(text.contains("`immediates` could not be checked, and was dropped"), "{text}");
+}
+
+#[test]
+fn a_function_that_needs_a_dropped_sgpr_copies_is_inconclusive() {
+    let program = read(
+        "%0:vgpr_32 = V_NOT_YET_INVENTED_B32_e32 $vgpr0, implicit $exec
+         %1:vgpr_32 = V_NOT_B32_e32 %0
+         %2:sreg_32 = COPY %1
+         %3:sreg_32 = S_BREV_B32 %2
+         %4:vgpr_32 = COPY %3
+         S_ENDPGM 0, implicit %4",
+    );
+    let report = crate::checked(&program, Pass::all()).report;
+    assert_eq!(report.functions[0].sgpr_copies, Some(SgprCopies::Dropped));
+    assert_eq!(report.verdict, Some(Verdict::Inconclusive));
+}
+
+#[test]
+fn an_unaligned_tuple_from_instruction_selection_is_not_read_in_place_of_an_aligned_one() {
+    let text = "%0:vreg_64_align2 = COPY $vgpr0_vgpr1
+        %1:vreg_64 = REG_SEQUENCE %0.sub1, %subreg.sub0, %0.sub0, %subreg.sub1
+        %2:av_64_align2 = COPY %1
+        GLOBAL_STORE_DWORDX2 %0, %2, 0, 0, implicit $exec
+        S_ENDPGM 0";
+    let program = mir::read(text, Some(Target::Gfx90a)).unwrap();
+    let folded = mir::write(&crate::unchecked(&program, Pass::all()));
+    assert!(folded.contains("GLOBAL_STORE_DWORDX2 %0, %2"), "{folded}");
+}
+
+#[test]
+fn an_interrupted_run_is_inconclusive() {
+    let (mut options, stop) = (Options::default(), true.into());
+    options.stop = Some(&stop);
+    let report = optimize(&shared_literals(1), &options).unwrap().report;
+    assert!(report.interrupted && report.verdict == Some(Verdict::Inconclusive));
 }
 
 #[test]

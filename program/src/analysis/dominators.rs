@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use wavefold_isa::BlockId;
 
-use super::Cfg;
+use super::cfg::Cfg;
 
 /// Which blocks lie on every path from the entry to which others.
 #[derive(Clone, Debug)]

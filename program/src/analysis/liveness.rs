@@ -4,7 +4,11 @@ use std::collections::BTreeSet;
 
 use wavefold_isa::{BlockId, Inst, Opcode, Operand, RegFlags, Target};
 
-use super::{Cfg, LiveSet, Location, writes};
+use super::access::Location;
+use super::cfg::Cfg;
+use super::dominators::Dominators;
+use super::live_set::LiveSet;
+use super::loops::Loops;
 use crate::Function;
 
 /// Liveness by dword, of virtual and physical registers, SCC and MODE.
@@ -20,29 +24,59 @@ pub struct Liveness {
 impl Liveness {
     /// The liveness of a function. What MIR declares live plays no part.
     pub fn new(function: &Function, cfg: &Cfg, target: Target) -> Liveness {
-        let empty = vec![LiveSet::default(); function.blocks.len()];
-        let [mut live_in, mut live_out, mut read, mut written] = [(); 4].map(|()| empty.clone());
-        for (index, block) in function.blocks.iter().enumerate() {
-            for inst in block.insts.iter().rev() {
-                read[index].step_back(inst, target);
-                writes(inst).for_each(|write| written[index].insert(write.location));
-                phi_sources(inst)
-                    .for_each(|(from, source)| live_out[from.0 as usize].insert(source));
+        let blocks = function.blocks.len();
+        let mut for_phis = vec![Vec::new(); blocks];
+        for (from, source) in function.insts().flat_map(|(_, inst)| phi_sources(inst)) {
+            for_phis[from.0 as usize].push(source);
+        }
+        let empty = vec![LiveSet::default(); blocks];
+        let mut liveness = Liveness { live_in: empty.clone(), live_out: empty, target };
+        let mut update =
+            |block: BlockId| liveness.update(function, cfg, block, &for_phis[block.0 as usize]);
+
+        let unreachable = (0..blocks as u32).map(BlockId).filter(|&id| !cfg.is_reachable(id));
+        let postorder: Vec<_> =
+            cfg.reverse_postorder().iter().rev().copied().chain(unreachable.rev()).collect();
+        let mut positions: Vec<Option<usize>> = vec![None; blocks];
+        let mut stale = Vec::new();
+        for (position, &block) in postorder.iter().enumerate() {
+            positions[block.0 as usize] = Some(position);
+            if update(block) {
+                let predecessors = cfg.predecessors(block).iter().copied();
+                stale.extend(predecessors.filter(|from| positions[from.0 as usize].is_some()));
             }
         }
-        let mut pending = Pending::all(cfg, function.blocks.len());
-        while let Some(block) = pending.take() {
-            let index = block.0 as usize;
-            for next in cfg.successors(block) {
-                live_out[index].include(&live_in[next.0 as usize]);
-            }
-            let entering = live_out[index].before(&written[index], &read[index]);
-            if entering != live_in[index] {
-                live_in[index] = entering;
-                cfg.predecessors(block).iter().for_each(|&from| pending.add(from));
+        if !stale.is_empty() {
+            // One sweep has settled the header of each outermost loop. Going from outer loops to
+            // inner ones settles each header before its body, however deep they nest.
+            let loops = Loops::new(cfg, &Dominators::new(cfg));
+            let rank = |block: BlockId| (loops.depth(block), positions[block.0 as usize], block);
+            let mut pending: BTreeSet<_> = stale.into_iter().map(rank).collect();
+            while let Some((.., block)) = pending.pop_first() {
+                if update(block) {
+                    pending.extend(cfg.predecessors(block).iter().copied().map(rank));
+                }
             }
         }
-        Liveness { live_in, live_out, target }
+        liveness
+    }
+
+    /// Makes a block's sets anew from those of its successors. Returns whether more is live into it.
+    fn update(
+        &mut self,
+        function: &Function,
+        cfg: &Cfg,
+        block: BlockId,
+        for_phis: &[Location],
+    ) -> bool {
+        let (index, mut live) = (block.0 as usize, LiveSet::default());
+        cfg.successors(block).iter().for_each(|&next| live.include(self.live_in(next)));
+        for_phis.iter().for_each(|&source| live.set(source, true));
+        self.live_out[index] = live.clone();
+        let insts = function.blocks[index].insts.iter().rev();
+        insts.for_each(|inst| live.step_back(inst, self.target));
+        // The sets only grow, so their sizes tell whether they differ.
+        std::mem::replace(&mut self.live_in[index], live).size() != self.live_in[index].size()
     }
 
     /// What is live before the block's first instruction. For the entry, the function's inputs.
@@ -53,35 +87,6 @@ impl Liveness {
     /// What is live after the block's last instruction.
     pub fn live_out(&self, block: BlockId) -> &LiveSet {
         &self.live_out[block.0 as usize]
-    }
-}
-
-/// The blocks whose sets may be out of date.
-struct Pending {
-    /// Successors come first, which settles each loop before the code that leads to it.
-    order: Vec<BlockId>,
-    positions: Vec<usize>,
-    waiting: BTreeSet<usize>,
-}
-
-impl Pending {
-    fn all(cfg: &Cfg, blocks: usize) -> Pending {
-        let unreachable = (0..blocks as u32).map(BlockId).filter(|&id| !cfg.is_reachable(id));
-        let order: Vec<_> =
-            cfg.reverse_postorder().iter().rev().copied().chain(unreachable.rev()).collect();
-        let mut positions = vec![0; blocks];
-        for (position, block) in order.iter().enumerate() {
-            positions[block.0 as usize] = position;
-        }
-        Pending { order, positions, waiting: (0..blocks).collect() }
-    }
-
-    fn add(&mut self, block: BlockId) {
-        self.waiting.insert(self.positions[block.0 as usize]);
-    }
-
-    fn take(&mut self) -> Option<BlockId> {
-        self.waiting.pop_first().map(|position| self.order[position])
     }
 }
 

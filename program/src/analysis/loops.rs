@@ -2,7 +2,8 @@
 
 use wavefold_isa::BlockId;
 
-use super::{Cfg, Dominators};
+use super::cfg::Cfg;
+use super::dominators::Dominators;
 
 /// One of a function's loops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -76,6 +76,11 @@ impl PerLane {
         computes && inst.dsts.iter().all(|result| result.reg().is_some_and(is_scalar))
     }
 
+    /// Whether there is no such code.
+    pub fn is_empty(&self) -> bool {
+        self.places.is_empty()
+    }
+
     /// Whether a scalar register holds a value for each lane.
     pub fn includes(&self, reg: Reg) -> bool {
         reg.virtual_id.is_some_and(|id| self.registers.contains(&id))

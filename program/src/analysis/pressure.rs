@@ -2,42 +2,10 @@
 
 use wavefold_isa::{BlockId, RegFile};
 
-use super::{Liveness, writes};
+use super::access::writes;
+use super::liveness::Liveness;
+use super::register_tree::Pressure;
 use crate::{Function, Place};
-
-/// Counts of live 32-bit registers. VCC, EXEC, M0 and the other special ones are not counted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Pressure {
-    /// Scalar registers.
-    pub sgprs: u32,
-    /// Vector registers, with those that may also go in AGPRs.
-    pub vgprs: u32,
-    /// Accumulation registers.
-    pub agprs: u32,
-}
-
-impl Pressure {
-    /// The count for one file.
-    pub fn of(mut self, file: RegFile) -> u32 {
-        *self.of_mut(file)
-    }
-
-    pub(super) fn of_mut(&mut self, file: RegFile) -> &mut u32 {
-        match file {
-            RegFile::Sgpr => &mut self.sgprs,
-            RegFile::Vgpr | RegFile::VgprOrAgpr => &mut self.vgprs,
-            RegFile::Agpr => &mut self.agprs,
-        }
-    }
-
-    fn max(self, other: Pressure) -> Pressure {
-        Pressure {
-            sgprs: self.sgprs.max(other.sgprs),
-            vgprs: self.vgprs.max(other.vgprs),
-            agprs: self.agprs.max(other.agprs),
-        }
-    }
-}
 
 /// The pressure at each instruction: the greater of that before it and that just after its writes.
 #[derive(Clone, Debug)]
@@ -61,14 +29,14 @@ impl PressureProfile {
             let mut live = liveness.live_out(id).clone();
             for inst in block.insts.iter().rev() {
                 // A result that nothing reads still takes a register.
-                writes(inst).for_each(|write| live.insert(write.location));
+                writes(inst).for_each(|write| live.set(write.location, true));
                 let after = live.pressure();
                 live.step_back(inst, liveness.target);
-                along.push(after.max(live.pressure()));
+                along.push(after.combine(live.pressure(), u32::max));
             }
             along[start..].reverse();
         }
-        let peak = along.iter().copied().fold(Pressure::default(), Pressure::max);
+        let peak = along.iter().copied().fold(Pressure::default(), |a, b| a.combine(b, u32::max));
         PressureProfile { along, peak, block_starts }
     }
 

@@ -1,43 +1,63 @@
 //! What `fuzz` and `reduce` have in common: the passes under test.
 
-use std::path::PathBuf;
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use wavefold_checker::fuzz::{LlcPasses, Transform};
+use wavefold_checker::fuzz::{LlcPasses, Stage, ThroughLlc, Transform};
 use wavefold_checker::generate::CopiesToScalar;
 use wavefold_checker::llc::Llc;
-use wavefold_optimizer::Options;
+use wavefold_optimizer::{Options, Pass};
 
 use crate::failure::Failure;
 use crate::signals;
 
-/// A batch of small functions takes llc well under a second.
-const LLC_TIME_LIMIT: Duration = Duration::from_secs(20);
-
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("compiler"))]
 pub struct Subject {
     /// Test the passes of this llc, not wavefold's own
-    #[arg(long, value_name = "LLC", requires = "pass")]
+    #[arg(long, value_name = "LLC", requires = "pass", group = "compiler")]
     llc: Option<PathBuf>,
     /// The passes to run, in order [default: all of wavefold's]
-    #[arg(long, value_name = "PASS,...", value_delimiter = ',')]
+    #[arg(long, value_name = "PASS,...", value_delimiter = ',',
+        value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pass: Vec<String>,
+    /// Take a run of llc that lasts longer for a hang
+    #[arg(long, value_name = "SECONDS", default_value = "20", requires = "compiler")]
+    timeout: NonZeroU64,
 }
 
 impl Subject {
     pub fn transform(&self) -> Result<Box<dyn Transform>, Failure> {
         if let Some(program) = &self.llc {
-            let llc =
-                Llc::new(program).with_timeout(LLC_TIME_LIMIT).with_stop(signals::stop_flag());
-            return Ok(Box::new(LlcPasses::new(llc, self.pass.clone())));
+            return Ok(Box::new(LlcPasses::new(self.working(program)?, self.pass.clone())));
         }
         let mut options = Options::default();
-        if !self.pass.is_empty() {
-            let passes: Result<_, _> = self.pass.iter().map(|name| name.parse()).collect();
-            options.passes =
-                passes.map_err(|error| Failure::new(format!("{error}; LLVM's need --llc")))?;
-        }
+        options.passes = self.own_passes()?;
         Ok(Box::new(options))
+    }
+
+    /// The places in this llc's pipeline that wavefold's passes can take.
+    pub fn through(&self, program: &Path) -> Result<ThroughLlc, Failure> {
+        let early = self.own_passes()?.contains(&Pass::SGPR_COPIES).then_some(Stage::FixSgprCopies);
+        let stages = early.into_iter().chain([Stage::FoldOperands]).collect();
+        Ok(ThroughLlc { llc: self.working(program)?, stages })
+    }
+
+    fn own_passes(&self) -> Result<Vec<Pass>, Failure> {
+        if self.pass.is_empty() {
+            return Ok(Pass::all().to_vec());
+        }
+        let passes: Result<_, _> = self.pass.iter().map(|name| name.parse()).collect();
+        passes.map_err(|error| Failure::new(format!("{error}; LLVM's need --llc")))
+    }
+
+    /// An llc that has shown that it runs, so that a later failure is that of a pass.
+    fn working(&self, program: &Path) -> Result<Llc, Failure> {
+        let timeout = Duration::from_secs(self.timeout.get());
+        let llc = Llc::new(program).with_timeout(timeout).with_stop(signals::stop_flag());
+        llc.probe().map_err(Failure::new)?;
+        Ok(llc)
     }
 
     /// Which copies from VGPRs to SGPRs the passes are meant to be given.

@@ -1,7 +1,8 @@
 //! What `si-fix-sgpr-copies` does to Booleans, and `si-i1-copies` counts on.
 
-use wavefold_isa::{Arg, Opcode, Operand, RegFlags, SpecialSource};
-use wavefold_program::analysis::SccCopy;
+use wavefold_isa::{Arg, Inst, Opcode, Operand, Reg, RegFlags, SpecialSource};
+use wavefold_program::Function;
+use wavefold_program::analysis::{SccCopy, is_boolean};
 
 use super::code::Code;
 use crate::editor::{Editor, InstId, Proposal};
@@ -22,17 +23,30 @@ pub(super) fn lower(editor: &mut Editor) -> bool {
     changed
 }
 
-/// Spells out a copy between SCC and a lane mask, which later passes would take for a number.
-fn lower_scc_copy(editor: &mut Editor, id: InstId) -> Option<()> {
-    let (to, from) = (*editor[id].dsts.first()?, *editor[id].srcs.first()?);
-    let other = match (to.operand, from.operand) {
-        (Operand::Reg(other), SCC) => other,
-        (SCC, Operand::Reg(other)) if !other.file.is_vector() => other,
+/// Whether [`lower`] has work to do on this instruction.
+pub(super) fn needs_lowering(function: &Function, inst: &Inst) -> bool {
+    let are_booleans = |args: &[Arg]| {
+        args.iter().filter_map(Arg::reg).all(|reg| is_boolean(&function.virtuals, reg))
+    };
+    match inst.opcode {
+        Opcode::PHI => are_booleans(&inst.dsts) && !are_booleans(&inst.srcs),
+        _ => mask_for_scc(function, inst).is_some(),
+    }
+}
+
+/// The lane mask that an instruction copies from or to SCC.
+fn mask_for_scc(function: &Function, inst: &Inst) -> Option<Reg> {
+    let mask = match (inst.opcode, inst.dsts.first()?.operand, inst.srcs.first()?.operand) {
+        (Opcode::COPY, Operand::Reg(mask), SCC) => mask,
+        (Opcode::COPY, SCC, Operand::Reg(mask)) if !mask.file.is_vector() => mask,
         _ => return None,
     };
-    if SccCopy::of(editor.function(), other.dwords) != SccCopy::LaneMask {
-        return None;
-    }
+    (SccCopy::of(function, mask.dwords) == SccCopy::LaneMask).then_some(mask)
+}
+
+/// Spells out a copy between SCC and a lane mask, which later passes would take for a number.
+fn lower_scc_copy(editor: &mut Editor, id: InstId) -> Option<()> {
+    let (other, from) = (mask_for_scc(editor.function(), &editor[id])?, editor[id].srcs[0]);
     let mut code = Code::new(editor);
     if from.operand == SCC {
         let mask = code.scc_as_mask();

@@ -6,7 +6,8 @@ use wavefold_isa::{
     Violation,
 };
 
-use crate::editor::{Editor, Flag, InstId};
+use super::flags::Flag;
+use super::{Editor, InstId};
 use crate::explain::Refusal;
 use crate::make::{is_inline, unread};
 
