@@ -41,7 +41,7 @@ struct Node {
     /// The EXEC under which it runs.
     scope: exec::Scope,
     live_after: flags::FlagSet,
-    /// It is opaque, bundled or unreachable, so it stays as it is.
+    /// It stays as it is: it is opaque, bundled or unreachable, or a mode may change its meaning.
     frozen: bool,
 }
 
@@ -157,6 +157,7 @@ impl Editor {
     }
 
     fn link(&mut self, blocks: Vec<BlockInsts>) {
+        let is_modal = blocks.iter().flatten().any(|inst| changes_later_instructions(inst));
         let after_last = BlockId(blocks.len() as u32);
         for (block, insts) in (0..).map(BlockId).zip(blocks) {
             let start = self.push(block, None, true);
@@ -172,7 +173,7 @@ impl Editor {
                 }
                 self.writes_mode |=
                     is_opaque(&inst) || writes(&inst).any(|write| write.location == Location::Mode);
-                let frozen = unreachable || bundled || is_opaque(&inst);
+                let frozen = is_modal || unreachable || bundled || is_opaque(&inst);
                 self.push(block, Some(inst), frozen);
             }
             let end = end.unwrap_or_else(|| self.push(block, None, true));
@@ -294,4 +295,11 @@ impl Index<InstId> for Editor {
 /// Whether it may do anything at all.
 fn is_opaque(inst: &Inst) -> bool {
     matches!(inst.opcode, Opcode::OPAQUE | Opcode::INLINEASM)
+}
+
+/// Whether it starts a mode in which vector instructions are skipped, or use other registers than
+/// they name. MIR's own indexing ends within its bundle.
+fn changes_later_instructions(inst: &Inst) -> bool {
+    inst.opcode == Opcode::S_SETVSKIP
+        || inst.opcode == Opcode::S_SET_GPR_IDX_ON && !inst.flags.contains(InstFlags::BUNDLED)
 }

@@ -234,6 +234,7 @@ impl<'a> Run<'a> {
         after: &Function,
     ) -> Option<wavefold_checker::FunctionReport> {
         let mut options = self.options.check.clone()?;
+        options.stop = options.stop.or(self.options.stop);
         if options.function.take().is_some_and(|launched| launched != before.name) {
             options.launch = None;
         }

@@ -139,6 +139,18 @@ fn an_unaligned_tuple_from_instruction_selection_is_not_read_in_place_of_an_alig
 }
 
 #[test]
+fn a_function_that_may_skip_vector_instructions_is_left_alone() {
+    let program = read(
+        "%0:vgpr_32 = COPY $vgpr0
+         %1:sreg_32 = S_MOV_B32 5
+         S_SETVSKIP $sgpr4, 0
+         %2:vgpr_32 = V_XOR_B32_e64 %1, %0
+         S_ENDPGM 0, implicit %2",
+    );
+    assert_eq!(mir::write(&crate::unchecked(&program, Pass::all())), mir::write(&program));
+}
+
+#[test]
 fn an_interrupted_run_is_inconclusive() {
     let (mut options, stop) = (Options::default(), true.into());
     options.stop = Some(&stop);
