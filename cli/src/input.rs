@@ -25,11 +25,6 @@ pub fn program(path: &Path, options: &ReadOptions) -> Result<Program, Failure> {
     wavefold_program::read(&bytes(path)?, options).map_err(|error| Failure::reading(path, error))
 }
 
-/// Two programs for one GPU. If only one of them names it, that goes for both.
-pub fn pair(paths: [&Path; 2], options: &ReadOptions) -> Result<[Program; 2], Failure> {
-    parse_pair(paths, &bytes_of_pair(paths)?, options)
-}
-
 /// Both files, whole.
 pub fn bytes_of_pair(paths: [&Path; 2]) -> Result<[Vec<u8>; 2], Failure> {
     if paths.into_iter().all(is_dash) {
@@ -38,20 +33,32 @@ pub fn bytes_of_pair(paths: [&Path; 2]) -> Result<[Vec<u8>; 2], Failure> {
     Ok([bytes(paths[0])?, bytes(paths[1])?])
 }
 
-/// As [`pair`], for files that have been read.
+/// Two programs for one GPU. If only one of them names it, that goes for both.
 pub fn parse_pair(
     paths: [&Path; 2],
     files: &[Vec<u8>; 2],
     options: &ReadOptions,
 ) -> Result<[Program; 2], Failure> {
-    let first_try = [0, 1].map(|side| wavefold_program::read(&files[side], options));
-    let known = first_try.iter().find_map(|read| Some(read.as_ref().ok()?.target));
+    let read =
+        |bytes: &[u8], options: &ReadOptions| Ok((wavefold_program::read(bytes, options)?, ()));
+    Ok(parse_pair_with(paths, files, options, read)?.map(|(program, ())| program))
+}
+
+/// As [`parse_pair`], with a reader that gives something besides the program.
+pub fn parse_pair_with<T>(
+    paths: [&Path; 2],
+    files: &[Vec<u8>; 2],
+    options: &ReadOptions,
+    reader: impl Fn(&[u8], &ReadOptions) -> Result<(Program, T), ReadError>,
+) -> Result<[(Program, T); 2], Failure> {
+    let first_try = [0, 1].map(|side| reader(&files[side], options));
+    let known = first_try.iter().find_map(|read| Some(read.as_ref().ok()?.0.target));
     let settle = |side: usize, read| {
         let read = match read {
             Err(ReadError::NoTarget | ReadError::SeveralTargets(_)) if known.is_some() => {
                 let mut options = options.clone();
                 options.target = known;
-                wavefold_program::read(&files[side], &options)
+                reader(&files[side], &options)
             }
             read => read,
         };
@@ -59,11 +66,11 @@ pub fn parse_pair(
     };
     let [first, second] = first_try;
     let (first, second) = (settle(0, first)?, settle(1, second)?);
-    if first.target != second.target {
+    if first.0.target != second.0.target {
         let [a, b] = paths.map(display_name);
         return Err(Failure::new(format!(
             "{a} is for {} but {b} is for {}; compile both for the same GPU",
-            first.target, second.target
+            first.0.target, second.0.target
         )));
     }
     Ok([first, second])

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::num::NonZeroU16;
 
 use wavefold_isa::Target;
-use wavefold_program::ReadOptions;
+use wavefold_program::{ReadOptions, TargetId, TargetIdError};
 
 use crate::failure::Failure;
 
@@ -15,9 +15,9 @@ const MAX_THREADS: u16 = 1024;
 #[command(next_help_heading = "Common options", next_display_order = 900)]
 pub struct Common {
     /// The GPU, where the input does not say: gfx803, gfx900, gfx906, gfx908, gfx90a, gfx942 or gfx950,
-    /// or a product such as MI300X
+    /// or a product such as MI300X. Features may follow, as in gfx90a:xnack-
     #[arg(long, global = true, value_name = "GPU", value_parser = target)]
-    pub mcpu: Option<Target>,
+    pub mcpu: Option<TargetId>,
     /// Print one JSON object instead of a report
     #[arg(long, global = true)]
     pub json: bool,
@@ -31,7 +31,18 @@ pub struct Common {
 
 impl Common {
     pub fn read_options(&self) -> ReadOptions {
-        ReadOptions::for_target(self.mcpu)
+        ReadOptions::for_target_id(self.mcpu)
+    }
+
+    /// The GPU, for a command that has no use for features or for a generic processor.
+    pub fn plain_target(&self) -> Result<Option<Target>, Failure> {
+        match self.mcpu {
+            Some(id) if id != id.target.into() => Err(Failure::new(format!(
+                "this takes only a GPU's name: --mcpu {}, not {id}",
+                id.target
+            ))),
+            id => Ok(id.map(|id| id.target)),
+        }
     }
 
     /// Starts the worker threads, so that failing to is an error and not a panic later.
@@ -63,9 +74,10 @@ fn processor_name(typed: &str) -> String {
     format!("{processor}{features}")
 }
 
-fn target(name: &str) -> Result<Target, String> {
+fn target(name: &str) -> Result<TargetId, String> {
     let name = &processor_name(name);
-    Target::from_name(name).ok_or_else(|| {
+    name.parse().map_err(|error| {
+        let TargetIdError::UnknownProcessor(_) = error else { return error.to_string() };
         let names: Vec<_> = Target::ALL.iter().map(|target| target.name()).collect();
         let family = if name.starts_with("gfx1") { "RDNA is not modelled; " } else { "" };
         format!("{family}the GPUs are {}", names.join(", "))

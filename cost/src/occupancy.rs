@@ -14,6 +14,8 @@ use crate::parameters::{BARRIERS, Parameters, SGPR_STEPS, SIMDS};
 pub struct Footprint {
     /// The registers of one wave. SGPRs include the reserved ones.
     pub registers: Resources,
+    /// What a kernel's descriptor takes, which may be more. Zero if there is none.
+    pub allocated: Resources,
     /// The LDS of one work-group.
     pub lds_bytes: u32,
     /// The fewest and the most work-items that a work-group may have.
@@ -27,6 +29,7 @@ impl Footprint {
         let largest = kernel.and_then(|kernel| kernel.max_group_size).unwrap_or(1024);
         Footprint {
             registers,
+            allocated: kernel.and_then(|kernel| kernel.allocated).unwrap_or_default(),
             lds_bytes: kernel.map_or(0, |kernel| kernel.lds_bytes),
             group_sizes: required.map_or([1, largest], |size| [size; 2]),
         }
@@ -61,7 +64,11 @@ impl Footprint {
         if waves == Parameters::of(target).wave_slots {
             return vec![Limit::new(Resource::WaveSlots, None)];
         }
-        let bare = Footprint { registers: Resources::default(), lds_bytes: 0, ..*self };
+        let needed = Footprint { allocated: Resources::default(), ..*self };
+        if needed.waves(target) > waves {
+            return vec![Limit::new(Resource::Descriptor, None)];
+        }
+        let bare = Footprint { registers: Resources::default(), lds_bytes: 0, ..needed };
         if bare.waves(target) == waves {
             return vec![Limit::new(Resource::GroupSize, None)];
         }
@@ -111,6 +118,9 @@ impl Footprint {
             true => shared_registers(self.registers),
             false => vgprs.max(agprs),
         };
+        let vector = vector.max(self.allocated.vgprs);
+        // The descriptor rounds SGPRs up to eight, and the steps are finer than that.
+        let sgprs = sgprs.max(self.allocated.sgprs.saturating_sub(7));
         let by_vector = unit.target.vgprs_per_simd()
             / unit.target.vgpr_granule()
             / vector.max(1).div_ceil(unit.target.vgpr_granule());
@@ -209,6 +219,8 @@ pub enum Resource {
     Sgprs,
     /// The local data share.
     Lds,
+    /// The kernel's descriptor takes more registers than its code uses.
+    Descriptor,
 }
 
 impl fmt::Display for Resource {
@@ -221,6 +233,7 @@ impl fmt::Display for Resource {
             Resource::VgprsAndAgprs => "VGPRs and AGPRs",
             Resource::Sgprs => "SGPRs",
             Resource::Lds => "LDS",
+            Resource::Descriptor => "unused registers that its descriptor takes",
         })
     }
 }
@@ -257,6 +270,16 @@ mod tests {
         assert_eq!(occupancy(Target::Gfx908, [60, 120, 16, 0], 64), (2, apart));
         let together = vec![(Resource::VgprsAndAgprs, Some(16))];
         assert_eq!(occupancy(Target::Gfx90a, [61, 120, 16, 0], 64), (2, together));
+    }
+
+    /// For `"amdgpu-waves-per-eu"="2,2"` on gfx900, llc takes 88 VGPRs and says 2.
+    #[test]
+    fn the_descriptor_may_take_more_than_the_code_uses() {
+        let used = Footprint::new(Resources { sgprs: 10, vgprs: 2, agprs: 0 }, None);
+        let allocated = Resources { sgprs: 104, vgprs: 88, agprs: 0 };
+        let Occupancy { waves, limits, .. } =
+            Footprint { allocated, ..used }.occupancy(Target::Gfx900);
+        assert_eq!((waves, limits), (2, vec![Limit::new(Resource::Descriptor, None)]));
     }
 
     #[test]

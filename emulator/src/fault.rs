@@ -23,6 +23,9 @@ pub enum RunError {
     /// It is not clear which kernel to run.
     #[error(transparent)]
     Choice(#[from] ChoiceError),
+    /// The kernel of this name must run first, and only a linker can list what it calls.
+    #[error("the constructor `{0}` cannot be run from MIR; compile it to a code object")]
+    ConstructorInMir(String),
 }
 
 /// Why a wave stopped.

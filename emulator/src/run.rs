@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
-use wavefold_program::Program;
+use wavefold_program::{Function, KernelKind, Program, ProgramKind};
 
 use self::gangs::{Gangs, resident_groups};
 use self::worker::Worker;
@@ -117,14 +117,47 @@ impl Executable<'_> {
         options: &RunOptions<'_>,
         work: impl FnOnce(&Grid<'_>) -> Vec<Share>,
     ) -> Result<RunReport, RunError> {
-        let dispatch = Dispatch::new(self, launch)?;
-        let mut variables: Vec<Option<Vec<u8>>> =
+        self.with_variables(&mut self.initial_variables(options)?, launch, options, work)
+    }
+
+    /// The bytes of each writable piece of the image, once the program's constructors have run.
+    fn initial_variables(
+        &self,
+        options: &RunOptions<'_>,
+    ) -> Result<Vec<Option<Vec<u8>>>, RunError> {
+        let mut variables: Vec<_> =
             self.image.data.iter().map(|data| data.writable.then(|| data.bytes.to_vec())).collect();
-        let data =
-            self.image.data.iter().zip(&mut variables).map(|(data, variable)| match variable {
-                Some(bytes) => Region { window: Window::new(bytes), ..data.region() },
-                None => data.region(),
-            });
+        let is_constructor = |function: &&Function| {
+            function.kernel.as_ref().is_some_and(|kernel| kernel.kind == KernelKind::Constructor)
+        };
+        let earlier = self.program.functions.iter().filter(|_| !is_constructor(&self.functions[0]));
+        for constructor in earlier.filter(is_constructor) {
+            if self.program.kind == ProgramKind::Mir {
+                return Err(RunError::ConstructorInMir(constructor.name.clone()));
+            }
+            let lowering = LowerOptions { level: self.options.level, ..LowerOptions::default() };
+            Executable::new(self.program, constructor, lowering)?.with_variables(
+                &mut variables,
+                &mut Launch::new([1; 3], [1; 3]),
+                &RunOptions { progress: None, ..*options },
+                |grid| vec![Worker::run(grid, 1, None)],
+            )?;
+        }
+        Ok(variables)
+    }
+
+    fn with_variables(
+        &self,
+        variables: &mut [Option<Vec<u8>>],
+        launch: &mut Launch<'_>,
+        options: &RunOptions<'_>,
+        work: impl FnOnce(&Grid<'_>) -> Vec<Share>,
+    ) -> Result<RunReport, RunError> {
+        let dispatch = Dispatch::new(self, launch)?;
+        let data = self.image.data.iter().zip(variables).map(|(data, variable)| match variable {
+            Some(bytes) => Region { window: Window::new(bytes), ..data.region() },
+            None => data.region(),
+        });
         let mut map = AddressMap {
             buffers: dispatch.regions(),
             data: data.collect(),

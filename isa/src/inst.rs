@@ -93,6 +93,8 @@ bitflags::bitflags! {
         const SAMESIGN = 1 << 21;
         /// The address stays within its object.
         const INBOUNDS = 1 << 22;
+        /// It is a move in machine code with `neg` or `abs`, which LLVM has no way to write.
+        const SIGNED_MOVE = 1 << 23;
     }
 }
 

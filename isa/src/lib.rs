@@ -34,5 +34,8 @@ pub use opcode::{
 pub use operand::{BlockId, Operand, SpecialSource, SymbolId, TextId, ValueType};
 pub use register::{Reg, RegClass, RegFile, VirtualId};
 pub use target::Target;
-pub use text::{ParseError, Parsed, Symbols, expression, parse, parse_register, reassembles};
+pub use text::{
+    ParseError, Parsed, Symbols, expression, float, is_pc_relative, parse, parse_register,
+    reassembles,
+};
 pub use waitcnt::{Counter, Waitcnt};

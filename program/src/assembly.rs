@@ -3,6 +3,7 @@
 //! A file is assembled into a relocatable code object, as `llvm-mc` would. Reading it as a
 //! program is then the job of the code-object reader.
 
+mod amdgpu;
 mod assembler;
 mod condition;
 mod data;
@@ -10,35 +11,41 @@ mod directive;
 mod expand;
 mod finish;
 mod kernel;
+mod kernel_code;
 mod line;
-mod metadata;
+mod macro_arguments;
+mod objdump;
+mod sections;
+mod statement;
 mod symbols;
+mod target;
 mod unit;
-
-use std::borrow::Cow;
 
 use wavefold_isa::Target;
 
 use crate::content::{self, Language};
-use crate::read::settle_target;
-use crate::{Program, ReadError, ReadOptions, object};
-use assembler::Assembler;
+use crate::{Program, ReadError, ReadOptions, TargetId, object};
+use assembler::{Assembler, Purpose};
+use sections::Layout;
 use unit::Unit;
+
+/// Each pass settles where at least one more subsection starts.
+const MAX_PASSES: usize = 32;
 
 /// An assembled file.
 #[derive(Debug)]
 pub struct Assembled {
-    target: Target,
+    id: TargetId,
     unit: Unit,
     source: object::Source,
 }
 
 /// Assembles a whole `.s` file or a bare run of instructions.
 ///
-/// `target` is needed unless the file has an `.amdgcn_target`.
-pub fn assemble(file: &[u8], target: Option<Target>) -> Result<Assembled, ReadError> {
+/// `options` must name the target unless the file has an `.amdgcn_target`.
+pub fn assemble(file: &[u8], options: &ReadOptions) -> Result<Assembled, ReadError> {
     match content::text(file)? {
-        (text, Language::Assembly) => assemble_text(&text, &ReadOptions::for_target(target)),
+        (text, Language::Assembly) => assemble_text(&text, options, Purpose::Object),
         (_, Language::Mir) => Err(ReadError::NotAssembly("MIR, which llc compiles")),
     }
 }
@@ -46,12 +53,12 @@ pub fn assemble(file: &[u8], target: Option<Target>) -> Result<Assembled, ReadEr
 impl Assembled {
     /// The GPU that it is for.
     pub fn target(&self) -> Target {
-        self.target
+        self.id.target
     }
 
     /// The relocatable ELF code object.
     pub fn code_object(&self) -> Result<Vec<u8>, ReadError> {
-        self.unit.to_elf().map_err(ReadError::damaged)
+        Ok(self.unit.to_elf().map_err(|error| crate::Damage::Format(error.to_string()))?)
     }
 
     /// The bare bytes of the instructions.
@@ -70,34 +77,32 @@ impl Assembled {
 }
 
 pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Program, ReadError> {
-    let assembled = assemble_text(text, options)?;
-    object::read_assembled(&assembled.code_object()?, assembled.target, &assembled.source)
+    let purpose = Purpose::Program { keep_illegal: options.keep_illegal };
+    let assembled = assemble_text(text, options, purpose)?;
+    object::read_assembled(&assembled.code_object()?, assembled.id, &assembled.source)
 }
 
-fn assemble_text(text: &str, options: &ReadOptions) -> Result<Assembled, ReadError> {
-    let target_id = stated_target(text);
-    let target = settle_target(target_id, options.target)?;
-    let assembler =
-        Assembler::new(text, target, target_id.unwrap_or_default(), options.keep_illegal);
-    let (unit, source) = assembler.run()?;
-    Ok(Assembled { target, unit, source })
-}
-
-/// The processor and features in a directive such as `.amdgcn_target "amdgcn-amd-amdhsa--gfx90a"`.
-fn stated_target(text: &str) -> Option<&str> {
-    text.lines().find_map(|line| {
-        let directives = [".amdgcn_target", ".amd_amdgpu_isa"];
-        let rest = directives.iter().find_map(|name| line.trim_start().strip_prefix(name))?;
-        let triple = rest.split('"').nth(1)?;
-        // Version 3 wrote features as `gfx900+xnack`.
-        let id = &triple[triple.find("gfx")?..];
-        Some(if id.contains(':') { id } else { id.split('+').next()? })
-    })
-}
-
-/// A symbol as assembly must write it.
-pub(crate) fn quoted(name: &str) -> Cow<'_, str> {
-    let plain = name.chars().all(|c| c.is_ascii() && line::is_name_character(c))
-        && name.starts_with(|c: char| !c.is_ascii_digit());
-    if plain { name.into() } else { format!("{name:?}").into() }
+fn assemble_text(
+    text: &str,
+    options: &ReadOptions,
+    purpose: Purpose,
+) -> Result<Assembled, ReadError> {
+    let unbundled = target::unbundle(text, options)?;
+    let text = unbundled.as_deref().unwrap_or(text);
+    let (id, os) = target::settle(text, options)?;
+    let converted = objdump::is_listing(text).then(|| objdump::to_assembly(text, id.target));
+    let mut layout = Layout::new();
+    for _ in 0..MAX_PASSES {
+        let mut assembler =
+            Assembler::new(converted.as_deref().unwrap_or(text), id, purpose, layout);
+        assembler.read_lines()?;
+        match assembler.sections.corrected_layout() {
+            Some(corrected) => layout = corrected,
+            None => {
+                let (unit, source) = assembler.finish(os)?;
+                return Ok(Assembled { id, unit, source });
+            }
+        }
+    }
+    Err(ReadError::Unsupported("a long row of subsections whose sizes depend on their addresses"))
 }

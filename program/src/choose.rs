@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
 use crate::demangle::{SourceName, without_template_arguments};
-use crate::{Function, Program};
+use crate::{Function, Kernel, KernelKind, Program};
 
 /// A list of kernels is cut after this many lines.
 const MOST_LISTED: usize = 20;
@@ -33,9 +33,12 @@ pub enum ChoiceError {
 }
 
 impl Program {
-    /// The functions that can be launched.
+    /// The functions that an application can launch.
     pub fn kernels(&self) -> impl Iterator<Item = &Function> {
-        self.functions.iter().filter(|function| function.kernel.is_some())
+        let is_normal = |kernel: &Kernel| kernel.kind == KernelKind::Normal;
+        self.functions
+            .iter()
+            .filter(move |function| function.kernel.as_ref().is_some_and(is_normal))
     }
 
     /// The kernel of this name or, with no name, the only one.

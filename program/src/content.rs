@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::{ReadError, object};
+use crate::limits::{Limit, MAX_TEXT_BYTES};
+use crate::{ReadError, object, plain_text};
 
 /// The languages that are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +17,7 @@ const OTHER_KINDS: &[(&[u8], &str)] = &[
     (b"\xff\xfe", "UTF-16 text"),
     (b"\xfe\xff", "UTF-16 text"),
     (b"\x93NUMPY", "a NumPy array, which goes after --arg"),
-    (b"!<arch>\n", "a static library, whose members need extracting"),
+    (b"!<thin>\n", "a thin archive, whose members are other files"),
     (b"\x1f\x8b", "a gzip file, which needs unpacking"),
     (b"PK\x03\x04", "a zip file, which needs unpacking"),
     (b"\x03\x02\x23\x07", "SPIR-V"),
@@ -46,6 +47,9 @@ pub(crate) fn text(bytes: &[u8]) -> Result<(Cow<'_, str>, Language), ReadError> 
     if object::is_binary(bytes) {
         return Err(ReadError::NotAssembly("machine code already"));
     }
+    if bytes.len() as u64 > MAX_TEXT_BYTES {
+        return Err(ReadError::TooLarge(Limit::Text));
+    }
     if bytes.contains(&0) {
         return Err(ReadError::UnknownKind("binary data of no known kind"));
     }
@@ -56,6 +60,10 @@ pub(crate) fn text(bytes: &[u8]) -> Result<(Cow<'_, str>, Language), ReadError> 
         return Err(ReadError::UnknownKind("text whose lines end in CR alone, not in LF or CRLF"));
     }
     let text = String::from_utf8_lossy(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes));
+    let text = match plain_text(&text) {
+        Cow::Owned(plain) => Cow::Owned(plain),
+        Cow::Borrowed(_) => text,
+    };
     if text.trim().is_empty() {
         return Err(ReadError::UnknownKind("empty"));
     }

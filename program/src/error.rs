@@ -4,6 +4,11 @@ use std::ops::Range;
 
 use wavefold_isa::Target;
 
+use crate::choose::ChoiceError;
+use crate::damage::Damage;
+use crate::limits::Limit;
+use crate::target_id::{TargetId, TargetIdError};
+
 /// Why an input could not be read. Each message names the cause and the way out.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -25,6 +30,17 @@ pub enum ReadError {
         /// What the caller asked for.
         asked: Target,
     },
+    /// The file sets a feature otherwise than the caller did.
+    #[error("it is for {found}, not {asked}; change --mcpu or leave it out")]
+    WrongFeatures {
+        /// What the file is for.
+        found: TargetId,
+        /// What the caller asked for.
+        asked: TargetId,
+    },
+    /// The target id that the file states is wrong.
+    #[error("its target is wrong: {0}")]
+    TargetId(#[from] TargetIdError),
     /// The file is for a GPU that is not modelled.
     #[error("it is for {0}{family}, which is not modelled; compile it for {targets}",
         family = if .0.starts_with("gfx1") { ", an RDNA-family GPU" } else { "" },
@@ -52,32 +68,23 @@ pub enum ReadError {
     #[error("it is no code object or HIP binary; add --raw if it is bare instruction bytes")]
     NotObject,
     /// The file is a code object of a version that is not read.
-    #[error("it is a version {0} code object; compile it with -mcode-object-version=4, 5 or 6")]
+    #[error("it is a version {0} code object; versions 2 to 6 are read")]
     ObjectVersion(u8),
     /// The file is a code object or a bundle, but breaks the rules of its format.
     #[error("it is damaged: {0}")]
-    Damaged(String),
+    Damaged(#[from] Damage),
+    /// The file is valid, but uses a part of its format that is not read.
+    #[error("it has {0}, which is not supported")]
+    Unsupported(&'static str),
     /// Something is past one of the [`limits`](crate::limits).
-    #[error("{what} is over the limit of {limit}")]
-    TooLarge {
-        /// What is too large.
-        what: &'static str,
-        /// The limit, with its unit.
-        limit: String,
-    },
+    #[error("{0}")]
+    TooLarge(Limit),
+    /// The file is a library that is too large to be read whole, and no kernel of it was picked.
+    #[error("read whole, {0}; {1}")]
+    Library(Limit, ChoiceError),
     /// The file could not be read, or there was no memory for it.
     #[error(transparent)]
     Io(#[from] std::io::Error),
-}
-
-impl ReadError {
-    pub(crate) fn too_large(what: &'static str, limit_bytes: u64) -> ReadError {
-        ReadError::TooLarge { what, limit: format!("{} MiB", limit_bytes >> 20) }
-    }
-
-    pub(crate) fn damaged(how: impl ToString) -> ReadError {
-        ReadError::Damaged(how.to_string())
-    }
 }
 
 impl From<SyntaxError> for ReadError {
@@ -89,7 +96,7 @@ impl From<SyntaxError> for ReadError {
 #[doc(hidden)]
 impl From<object::Error> for ReadError {
     fn from(error: object::Error) -> ReadError {
-        ReadError::damaged(error)
+        Damage::Format(error.to_string()).into()
     }
 }
 

@@ -6,8 +6,8 @@ use std::ops::Index;
 use rustc_hash::FxHashMap;
 use wavefold_isa::{BlockId, Inst, Reg, RegClass, VirtualId};
 
-use crate::mir::{BlockSource, FunctionSource};
-use crate::{EntryRegister, Kernel, Mode};
+use crate::mir_source::{BlockSource, FunctionSource};
+use crate::{EntryRegister, Kernel, Mode, TargetId};
 
 /// The position of an instruction within its function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -50,8 +50,10 @@ pub struct Function {
     pub texts: Vec<String>,
     /// The MODE register on entry.
     pub mode: Mode,
-    /// Its machine code is for registers with ECC, where a `d16` load zeroes the other half.
+    /// It is for registers with ECC, where a `d16` load zeroes the other half.
     pub sram_ecc: bool,
+    /// Whether it is built for XNACK. `None` if it must work with either setting.
+    pub xnack: Option<bool>,
     /// Its stack frame.
     pub frame: Frame,
     /// The registers that the hardware or the caller fills before it starts.
@@ -65,6 +67,11 @@ impl Function {
     /// A function with no blocks.
     pub fn new(name: impl Into<String>) -> Function {
         Function { name: name.into(), ..Function::default() }
+    }
+
+    pub(crate) fn set_features(&mut self, id: TargetId) {
+        self.sram_ecc = id.has_sram_ecc();
+        self.xnack = if id.target.supports_xnack() { id.features.xnack } else { Some(false) };
     }
 
     /// Every instruction with its place, in layout order.

@@ -131,6 +131,18 @@ pub struct Resources {
     pub agprs: u32,
 }
 
+/// Who launches a kernel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum KernelKind {
+    /// The application.
+    #[default]
+    Normal,
+    /// The runtime, before any other kernel, with one work-item and no arguments.
+    Constructor,
+    /// The runtime, when it unloads the program.
+    Destructor,
+}
+
 /// The signature and needs of a kernel.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -151,6 +163,13 @@ pub struct Kernel {
     pub required_group_size: Option<[u32; 3]>,
     /// Its register counts, once registers are allocated and counted.
     pub resources: Option<Resources>,
+    /// The registers that its descriptor takes, with the AGPRs among the VGPRs. LLVM takes more
+    /// than it uses where that is to hold occupancy down.
+    pub allocated: Option<Resources>,
+    /// Where its AGPRs start in a register file that they share with the VGPRs.
+    pub accum_offset: Option<u32>,
+    /// Who launches it.
+    pub kind: KernelKind,
 }
 
 /// A value that is in a register on entry. A number is an axis, 0 for X.

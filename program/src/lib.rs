@@ -4,26 +4,37 @@ pub mod analysis;
 mod assembly;
 mod choose;
 mod content;
+mod damage;
 mod demangle;
 mod error;
 mod function;
+mod ir;
 mod kernel;
 pub mod limits;
 pub mod mir;
+mod mir_source;
 mod mode;
 mod object;
+mod options;
+mod pasted_text;
 mod program;
 mod read;
+mod target_id;
 
 pub use assembly::{Assembled, assemble};
 pub use choose::ChoiceError;
+pub use damage::Damage;
 pub use demangle::SourceName;
 pub use error::{ReadError, SyntaxError};
 pub use function::{Block, Frame, Function, Place, Relocation, StackObject, SymbolRef};
 pub use kernel::{
-    Argument, ArgumentKind, EntryRegister, EntryValue, Hidden, Kernel, Resources, ScalarType,
+    Argument, ArgumentKind, EntryRegister, EntryValue, Hidden, Kernel, KernelKind, Resources,
+    ScalarType,
 };
 pub use mode::{Denormals, Mode, Rounding};
 pub use object::{disassemble, disassemble_raw};
+pub use options::ReadOptions;
+pub use pasted_text::plain_text;
 pub use program::{AddressSpace, Global, GlobalPointer, Program, ProgramKind, Segment};
-pub use read::{ReadOptions, read, read_bytes};
+pub use read::{measure_functions, read, read_bytes};
+pub use target_id::{Features, TargetId, TargetIdError};

@@ -17,12 +17,13 @@
 //! [`Opcode::OPAQUE`]: wavefold_isa::Opcode::OPAQUE
 
 mod alias;
+mod annotation;
 mod body;
 mod document;
 mod header;
 mod inline_asm;
 mod instruction;
-mod ir;
+mod keys;
 mod keywords;
 mod line;
 mod memory_operand;
@@ -32,79 +33,97 @@ mod print;
 mod register_mask;
 mod renaming;
 mod scanner;
-mod source;
 mod syntax;
 mod virtuals;
 mod write;
+mod yaml;
 
 use rustc_hash::FxHashSet;
-use wavefold_isa::Target;
+use wavefold_isa::{Operand, Target};
 
 pub use self::alias::AliasAnalysis;
 use self::document::{Document, Section, dedent, indentation};
 use self::header::Header;
 pub use self::instruction::broken_rule;
-use self::ir::Module;
-pub use self::ir::{
-    Extension, IntegerRange, IrFunction, IrModule, IrParameter, MemoryEffects, MetadataId,
-};
+use self::line::Line;
 pub use self::memory_operand::{AtomicOrdering, MemoryOperand, PointerInfo};
 pub use self::module::processor_of_triple;
 pub use self::print::instruction_text;
 pub use self::register_mask::PreservedByCall;
 pub use self::renaming::Renaming;
-pub(crate) use self::source::{BlockSource, FileSource, FunctionSource};
 pub use self::write::write;
-use crate::limits::MAX_INSTRUCTIONS;
-use crate::read::settle_target;
-use crate::{Function, Program, ProgramKind, ReadError};
-
-/// The name of a function that was pasted without one.
-const UNNAMED: &str = "function";
+pub use crate::ir::{
+    Extension, IntegerRange, IrFunction, IrModule, IrParameter, MemoryEffects, MetadataId,
+};
+use crate::ir::{Flaw, Module};
+use crate::limits::{Limit, MAX_INSTRUCTIONS, MAX_TEXT_BYTES};
+use crate::options::settle_target;
+use crate::{Function, Program, ProgramKind, ReadError, ReadOptions, SyntaxError, TargetId};
 
 /// Reads a MIR file, a bare function body, or the dump of `-print-after`.
 ///
 /// `target` is needed where the text names no GPU, and must agree where it does.
 pub fn read(text: &str, target: Option<Target>) -> Result<Program, ReadError> {
-    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    if text.contains('\r') {
-        return read(&text.replace("\r\n", "\n").replace('\r', "\n"), target);
-    }
-    if text.len() > MAX_INSTRUCTIONS && text.lines().nth(MAX_INSTRUCTIONS).is_some() {
-        return Err(ReadError::TooLarge {
-            what: "the length of the MIR",
-            limit: format!("{MAX_INSTRUCTIONS} lines"),
-        });
-    }
-    if document::is_yaml(text) { read_yaml(text, target) } else { read_pasted(text, target) }
+    read_with(text, &ReadOptions::for_target(target))
 }
 
-fn read_pasted(text: &str, target: Option<Target>) -> Result<Program, ReadError> {
-    let mut program = Program::new(settle_target(None, target)?, ProgramKind::Mir);
+pub(crate) fn read_with(text: &str, options: &ReadOptions) -> Result<Program, ReadError> {
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    if text.len() as u64 > MAX_TEXT_BYTES {
+        return Err(ReadError::TooLarge(Limit::Text));
+    }
+    if text.contains('\r') {
+        return read_with(&text.replace("\r\n", "\n").replace('\r', "\n"), options);
+    }
+    if text.len() > MAX_INSTRUCTIONS && text.lines().nth(MAX_INSTRUCTIONS).is_some() {
+        return Err(ReadError::TooLarge(Limit::Lines));
+    }
+    if document::is_yaml(text) { read_yaml(text, options) } else { read_pasted(text, options) }
+}
+
+fn read_pasted(text: &str, options: &ReadOptions) -> Result<Program, ReadError> {
+    let id = options.settle(None)?;
+    let mut program = Program::new(id.target, ProgramKind::Mir);
     for (header, lines) in pasted::split(text)? {
         let mut function = body::read(&header, &lines, program.target, None)?;
+        function.set_features(id);
         function.source.lacks_live_ins =
             function.blocks.iter().all(|block| block.live_ins.is_empty());
         program.functions.push(function);
     }
-    Ok(program)
+    match program.functions.iter().all(|function| function.blocks.is_empty()) {
+        true => Err(ReadError::UnknownKind("empty")),
+        false => Ok(program),
+    }
 }
 
-fn read_yaml(text: &str, target: Option<Target>) -> Result<Program, ReadError> {
+fn read_yaml(text: &str, options: &ReadOptions) -> Result<Program, ReadError> {
     let file = document::split(text)?;
     let comments = dedent(&file.comments, usize::MAX, "");
-    let module_text = file.module.map(|lines| {
+    let module_text = file.module.as_ref().map(|lines| {
         let first = lines.iter().find(|line| !line.text.trim().is_empty());
-        dedent(&lines, first.map_or(0, |line| indentation(line.text)), "  ")
+        dedent(lines, first.map_or(0, |line| indentation(line.text)), "  ")
     });
     let module = Module::parse(module_text.as_deref().unwrap_or(""));
-    let mut program = Program::new(module::target(&module, &comments, target)?, ProgramKind::Mir);
+    if let Some(flaw) = module.flaw {
+        return Err(locate(
+            flaw,
+            module_text.as_deref().unwrap_or(""),
+            &file.module.unwrap_or_default(),
+        ));
+    }
+    let target = module::target(&module, &comments, options.target)?;
+    let id = TargetId { target, features: options.features };
+    let mut program = Program::new(target, ProgramKind::Mir);
     program.globals = module::globals(&module)?;
     let mut names = FxHashSet::default();
     for document in &file.functions {
-        let function = read_function(document, &module, program.target)?;
+        let function = read_function(document, &module, id)?;
+        let line = document.section("name").unwrap_or(&document.sections[0]).lines[0];
+        if file.module.is_some() {
+            check_symbols(&function, line, document, &module)?;
+        }
         if !names.insert(function.name.clone()) {
-            let line = document.section("name").unwrap_or(&document.sections[0]).lines[0];
             return Err(line
                 .error(line.text.trim(), "an earlier function has the same name")
                 .into());
@@ -116,11 +135,25 @@ fn read_yaml(text: &str, target: Option<Target>) -> Result<Program, ReadError> {
     Ok(program)
 }
 
+/// `module` is the text that has the flaw, and `lines` are its lines in the file.
+fn locate(flaw: Flaw<'_>, module: &str, lines: &[Line<'_>]) -> ReadError {
+    let (start, message) = match flaw {
+        Flaw::NoDefinition(start) => (start, "expected a definition in the IR module"),
+        Flaw::Unclosed(start) => (start, "the brackets of this definition do not match"),
+        Flaw::TooDeep => return ReadError::TooLarge(Limit::Nesting),
+    };
+    let offset = start.as_ptr().addr().saturating_sub(module.as_ptr().addr());
+    let index = module.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+    let line = lines.get(index).unwrap_or(&Line { number: 1, text: "" });
+    line.error(line.text.trim(), message).into()
+}
+
 fn read_function(
     document: &Document<'_>,
     module: &Module<'_>,
-    target: Target,
+    asked: TargetId,
 ) -> Result<Function, ReadError> {
+    let target = asked.target;
     let header = Header::parse(document, target)?;
     let signature = header.name.as_ref().and_then(|name| module.functions.get(name));
     let other_processor = signature
@@ -130,6 +163,8 @@ fn read_function(
         other_processor.map(|name| format!("this function is for {name}, not {target}"));
     let lines = document.section("body").map_or(Ok(&[][..]), Section::block)?;
     let mut function = body::read(&header, lines, target, unmodelled)?;
+    function.set_features(module::target_id(signature, asked)?);
+    signature.map_or(Ok(()), module::check_argument_size)?;
     let live_ins = function.blocks.first().map_or(&[][..], |entry| &entry.live_ins);
     if let Some((kernel, registers)) =
         signature.and_then(|signature| module::kernel(module, signature, &header, live_ins))
@@ -143,4 +178,27 @@ fn read_function(
     function.source.sections =
         Some(kept.map(|section| (section.key.to_owned(), section.text())).collect());
     Ok(function)
+}
+
+/// The module must have the function, whose name is on `name_line`, and all that it refers to.
+fn check_symbols(
+    function: &Function,
+    name_line: Line<'_>,
+    document: &Document<'_>,
+    module: &Module<'_>,
+) -> Result<(), SyntaxError> {
+    let missing = |line: Line<'_>, name: &str| {
+        let part = line.text.matches(name).last().unwrap_or(line.text.trim());
+        Err(line.error(part, format!("the IR module has no `@{name}`")))
+    };
+    if !module.functions.contains_key(&function.name) {
+        return missing(name_line, &function.name);
+    }
+    let unknown = function.symbols.iter().position(|it| !module.symbols.contains(&it.name));
+    let Some(unknown) = unknown else { return Ok(()) };
+    let is_it = |operand| matches!(operand, Operand::Symbol(id) if id.0 as usize == unknown);
+    let user = function.insts().find(|(_, inst)| inst.srcs.iter().any(|src| is_it(src.operand)));
+    let mut lines = document.sections.iter().flat_map(|section| &section.lines);
+    let line = user.and_then(|(_, inst)| lines.find(|line| line.number == inst.origin.line));
+    missing(*line.unwrap_or(&name_line), &function.symbols[unknown].name)
 }

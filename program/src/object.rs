@@ -7,83 +7,148 @@ mod container;
 pub(crate) mod descriptor;
 mod image;
 mod listing;
+mod loader;
 mod metadata;
+mod offload;
 mod outline;
 pub(crate) mod processor;
 mod relocation;
+mod sharing;
 mod signature;
+pub(crate) mod yaml_note;
 
 use wavefold_isa::Target;
 
 pub(crate) use code::Source;
-pub(crate) use container::{ABI_VERSION_OF_V4, HSA_ABI};
-pub(crate) use image::{NOTE_OWNER, NT_AMDGPU_METADATA};
 pub use listing::{disassemble, disassemble_raw};
+pub(crate) use loader::{
+    NOTE_OWNER, NT_AMD_HSA_METADATA, NT_AMDGPU_METADATA, STT_AMDGPU_HSA_KERNEL,
+};
+pub(crate) use offload::is_binary;
 pub(crate) use relocation::Relocation;
 
 use crate::choose::answers_to;
-use crate::limits::{MAX_IMAGE_BYTES, MAX_INSTRUCTIONS};
-use crate::{AddressSpace, Global, Program, ProgramKind, ReadError, ReadOptions, Segment};
+use crate::limits::{Limit, MAX_IMAGE_BYTES, MAX_INSTRUCTIONS};
+use crate::{
+    AddressSpace, ChoiceError, Function, Global, KernelKind, Program, ProgramKind, ReadError,
+    ReadOptions, Segment, TargetId,
+};
+use container::CodeObject;
 use image::{Image, SymbolKind};
-use outline::{Names, Outline};
+use outline::Names;
 
 /// Each code object of a host binary starts at a multiple of this.
 const IMAGE_ALIGNMENT: u64 = 1 << 12;
 
-pub(crate) fn is_binary(bytes: &[u8]) -> bool {
-    bytes.starts_with(&object::elf::ELFMAG) || bundle::is_bundle(bytes)
-}
+/// Is shown each function, which then loses its instructions.
+type Visit<'a> = &'a mut dyn FnMut(&Function, Target);
 
-pub(crate) fn read(file: &[u8], options: &ReadOptions) -> Result<Program, ReadError> {
+pub(crate) fn read(
+    file: &[u8],
+    options: &ReadOptions,
+    visit: Option<Visit<'_>>,
+) -> Result<Program, ReadError> {
     let (target, objects) = container::code_objects(file, options)?;
-    let mut loader = Loader::new(target, ProgramKind::CodeObject);
-    loader.only = options.function.as_deref();
-    for object in &objects {
-        loader.add(object, &Source::default())?;
+    let mut reader = Reader::new(target, ProgramKind::CodeObject);
+    let contents = Contents::of(&objects, options.function.as_deref())?;
+    reader.only = options.function.as_deref().filter(|_| !contents.wanted.is_empty());
+    reader.visit = visit.map(|visit| visit as Visit<'_>);
+    // Next to no instruction has more than eight bytes.
+    let is_too_large = contents.code_bytes > 8 * MAX_INSTRUCTIONS as u64;
+    let outcome = match is_too_large && reader.only.is_none() && reader.visit.is_none() {
+        true => Err(ReadError::TooLarge(Limit::Instructions)),
+        false => objects.iter().try_for_each(|it| reader.add(&it.bytes, it.id, &Source::default())),
+    };
+    match outcome {
+        Err(ReadError::TooLarge(limit @ (Limit::Instructions | Limit::Image))) => {
+            Err(contents.refusal(limit, options.function.as_deref()))
+        }
+        outcome => outcome.map(|()| reader.program),
     }
-    Ok(loader.program)
 }
 
 /// Reads the code object that the assembler made, whose instructions `source` knows more about.
 pub(crate) fn read_assembled(
     file: &[u8],
-    target: Target,
+    id: TargetId,
     source: &Source,
 ) -> Result<Program, ReadError> {
-    let mut loader = Loader::new(target, ProgramKind::Assembly);
-    loader.add(file, source)?;
-    Ok(loader.program)
+    let mut reader = Reader::new(id.target, ProgramKind::Assembly);
+    reader.add(file, id, source)?;
+    Ok(reader.program)
+}
+
+/// What can be told of code objects without decoding them.
+#[derive(Default)]
+struct Contents {
+    kernels: Vec<String>,
+    /// The functions that answer to the name that was asked for.
+    wanted: Vec<String>,
+    code_bytes: u64,
+}
+
+impl Contents {
+    fn of(objects: &[CodeObject], name: Option<&str>) -> Result<Contents, ReadError> {
+        let (mut contents, mut names) = (Contents::default(), Names::default());
+        for object in objects {
+            let image = loader::load(&object.bytes, Program::LOAD_ADDRESS)?;
+            for outline in outline::functions(&image, &mut names)? {
+                contents.code_bytes += outline.code.end - outline.code.start;
+                if name.is_some_and(|name| answers_to(&outline.name, name)) {
+                    contents.wanted.push(outline.name.clone());
+                }
+                contents.kernels.extend(outline.descriptor.map(|_| outline.name));
+            }
+        }
+        Ok(contents)
+    }
+
+    /// One kernel of a library that is past a limit may well be within it.
+    fn refusal(self, limit: Limit, name: Option<&str>) -> ReadError {
+        let choice = match (name, self.wanted.len()) {
+            _ if self.kernels.len() < 2 => return ReadError::TooLarge(limit),
+            (None, _) => ChoiceError::Several(self.kernels),
+            (Some(name), 0) => ChoiceError::Unknown { name: name.into(), kernels: self.kernels },
+            (_, 1) => return ReadError::TooLarge(limit),
+            _ => ChoiceError::Several(self.wanted),
+        };
+        ReadError::Library(limit, choice)
+    }
 }
 
 /// Lays code objects out one after another, as one program.
-struct Loader<'a> {
+struct Reader<'a> {
+    /// The kernels of other names are left out, as no kernel calls another.
     only: Option<&'a str>,
+    visit: Option<Visit<'a>>,
     names: Names,
     program: Program,
     base: u64,
     instructions_left: usize,
 }
 
-impl Loader<'_> {
+impl Reader<'_> {
     fn new(target: Target, kind: ProgramKind) -> Self {
-        let program = Program::new(target, kind);
-        Loader {
+        Reader {
             only: None,
+            visit: None,
             names: Names::default(),
-            program,
+            program: Program::new(target, kind),
             base: Program::LOAD_ADDRESS,
             instructions_left: MAX_INSTRUCTIONS,
         }
     }
 
-    fn add(&mut self, file: &[u8], source: &Source) -> Result<(), ReadError> {
-        let image = Image::load(file, self.base)?;
+    fn add(&mut self, file: &[u8], id: TargetId, source: &Source) -> Result<(), ReadError> {
+        let image = loader::load(file, self.base)?;
+        if !self.add_functions(&image, id, source)? || self.visit.is_some() {
+            return Ok(());
+        }
         let end = image.sections.last().map_or(self.base, |section| section.end());
         if end - Program::LOAD_ADDRESS > MAX_IMAGE_BYTES {
-            return Err(ReadError::too_large("the size of the code and data", MAX_IMAGE_BYTES));
+            return Err(ReadError::TooLarge(Limit::Image));
         }
         self.base = end.next_multiple_of(IMAGE_ALIGNMENT);
-        self.add_functions(&image, source)?;
         self.program.globals.extend(globals(&image));
         self.program.segments.extend(image.sections.into_iter().map(|section| Segment {
             address: section.address,
@@ -93,29 +158,43 @@ impl Loader<'_> {
         Ok(())
     }
 
-    /// The functions to decode. No kernel calls another, so one that is asked for is enough.
-    fn outlines<'i>(&mut self, image: &'i Image) -> Result<Vec<Outline<'i>>, ReadError> {
-        let mut outlines = outline::functions(image, &mut self.names)?;
-        let is_wanted = |it: &Outline| self.only.is_some_and(|name| answers_to(&it.name, name));
-        if outlines.iter().any(is_wanted) {
-            outlines.retain(|outline| outline.descriptor.is_none() || is_wanted(outline));
+    /// Returns whether anything in the image is wanted.
+    fn add_functions(
+        &mut self,
+        image: &Image,
+        id: TargetId,
+        source: &Source,
+    ) -> Result<bool, ReadError> {
+        let outlines = outline::functions(image, &mut self.names)?;
+        let is_wanted = |name: &str| self.only.is_none_or(|only| answers_to(name, only));
+        let wanted: Vec<bool> = outlines.iter().map(|outline| is_wanted(&outline.name)).collect();
+        if self.only.is_some() && !wanted.contains(&true) {
+            return Ok(false);
         }
-        Ok(outlines)
-    }
-
-    fn add_functions(&mut self, image: &Image, source: &Source) -> Result<(), ReadError> {
-        let target = self.program.target;
         let metadata = metadata::kernels(&image.metadata)?;
         let first = self.program.functions.len();
-        for outline in self.outlines(image)? {
-            let (section, room) = (outline.section, self.instructions_left);
-            let mut code = code::decode_range(section, outline.code.clone(), target, room)?;
-            code.iter_mut().for_each(|decoded| source.annotate(section, decoded));
-            self.instructions_left -= code.len();
-            let Some(mut function) = blocks::function(&outline, code, image) else { continue };
-            function.sram_ecc = processor::has_sram_ecc(image.e_flags);
-            if let Some((name, descriptor)) = &outline.descriptor {
-                signature::describe(&mut function, descriptor, metadata.get(*name), target)?;
+        for (outline, is_wanted) in outlines.iter().zip(wanted) {
+            let metadata = outline.descriptor.and_then(|(name, _)| metadata.get(name));
+            let is_needed = outline.descriptor.is_none()
+                || signature::kind(metadata) == KernelKind::Constructor;
+            if !is_wanted && !is_needed {
+                continue;
+            }
+            let mut code =
+                sharing::reachable_code(outline, &outlines, id.target, self.instructions_left)?;
+            code.iter_mut().for_each(|decoded| source.annotate(outline.section, decoded));
+            let count = code.len();
+            let Some(mut function) = blocks::function(outline, code, image) else { continue };
+            function.set_features(id);
+            if let Some((_, descriptor)) = &outline.descriptor {
+                signature::describe(&mut function, descriptor, metadata, id.target)?;
+            }
+            match &mut self.visit {
+                Some(visit) => {
+                    visit(&function, id.target);
+                    (function.blocks, function.texts) = Default::default();
+                }
+                None => self.instructions_left -= count,
             }
             self.program.functions.push(function);
         }
@@ -124,7 +203,7 @@ impl Loader<'_> {
         if let Some(mode) = functions.iter().find(|it| it.kernel.is_some()).map(|it| it.mode) {
             functions.iter_mut().filter(|it| it.kernel.is_none()).for_each(|it| it.mode = mode);
         }
-        Ok(())
+        Ok(true)
     }
 }
 

@@ -1,9 +1,10 @@
 //! Everything that one input holds for one target.
 
-use wavefold_isa::{Inst, Target};
+use wavefold_isa::Target;
 
 use crate::Function;
-use crate::mir::{FileSource, IrModule};
+use crate::ir::IrModule;
+use crate::mir_source::FileSource;
 
 /// What a program was read from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,14 +43,6 @@ impl Program {
     pub fn new(target: Target, kind: ProgramKind) -> Program {
         let (functions, segments, globals, source) = Default::default();
         Program { target, kind, functions, segments, globals, source }
-    }
-
-    /// An instruction of `function` as text: MIR in a program that was MIR, or else assembly.
-    pub fn instruction_text(&self, function: &Function, inst: &Inst) -> String {
-        match self.kind {
-            ProgramKind::Mir => crate::mir::instruction_text(function, inst, self.target),
-            _ => inst.display(self.target).to_string(),
-        }
     }
 
     /// The IR module of a MIR file. It is empty if there is none.

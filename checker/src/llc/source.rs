@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::path::Path;
 
-use wavefold_program::{ReadError, read_bytes};
+use wavefold_program::{ReadError, plain_text, read_bytes};
 
 use super::files::STANDARD_INPUT;
 use super::problem::Cause;
@@ -36,7 +36,7 @@ impl Source {
         if bytes.contains(&0) {
             return Err(Cause::NotText);
         }
-        let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned();
+        let text = plain_text(&String::from_utf8_lossy(&bytes)).into_owned();
         let extension = file.extension().unwrap_or_default();
         let is_ir = extension.eq_ignore_ascii_case("ll")
             || !extension.eq_ignore_ascii_case("mir")

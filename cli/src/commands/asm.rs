@@ -37,7 +37,8 @@ impl Asm {
         output::require_writable(&self.output, [&*self.input])?;
         let unreadable = |error| Failure::reading(&self.input, error);
         let source = input::bytes(&self.input)?;
-        let assembled = wavefold_program::assemble(&source, common.mcpu).map_err(unreadable)?;
+        let assembled =
+            wavefold_program::assemble(&source, &common.read_options()).map_err(unreadable)?;
         let bytes = if self.raw {
             assembled.code()
         } else {

@@ -33,7 +33,8 @@ impl Disasm {
         let mut listing = String::new();
         let mut add = |line: &str| listing.extend([line, "\n"]);
         if self.raw {
-            let target = common.mcpu.ok_or(ReadError::NoTarget).map_err(unreadable)?;
+            let target =
+                common.mcpu.map(|id| id.target).ok_or(ReadError::NoTarget).map_err(unreadable)?;
             wavefold_program::disassemble_raw(&file, target, &mut add);
         } else {
             let mut options = common.read_options();

@@ -107,7 +107,7 @@ impl Fuzz {
 
     fn campaign(&self, common: &Common) -> Result<Campaign, Failure> {
         let mut campaign = Campaign::new(self.seed);
-        if let Some(target) = common.mcpu {
+        if let Some(target) = common.plain_target()? {
             campaign.targets = vec![target];
         }
         campaign.copies_to_scalar = self.subject.copies_to_scalar();

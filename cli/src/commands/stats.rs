@@ -14,7 +14,7 @@ use std::path::PathBuf;
 
 use wavefold_cost::{Profile, Statistics};
 use wavefold_emulator::{DEFAULT_FUEL, RunOptions};
-use wavefold_program::{Function, Program, ProgramKind};
+use wavefold_program::{Function, Program, ProgramKind, ReadOptions};
 
 use self::version::Version;
 use crate::failure::{Failure, Outcome, Status};
@@ -58,12 +58,9 @@ impl Stats {
         }
         let mut options = common.read_options();
         options.function = self.launch.kernel.clone();
-        let programs = match &self.other {
-            None => vec![input::program(&self.input, &options)?],
-            Some(other) => input::pair([&self.input, other], &options)?.into(),
-        };
-        let measured =
-            programs.iter().enumerate().map(|(side, program)| self.measure(side, program));
+        let (programs, statistics): (Vec<_>, Vec<_>) = self.read(&options)?.into_iter().unzip();
+        let measured = (programs.iter().zip(statistics).enumerate())
+            .map(|(side, (program, statistics))| self.measure(side, program, statistics));
         let groups = pair_up(measured.collect::<Result<_, _>>()?);
         let paths = [Some(&self.input), self.other.as_ref()].into_iter().flatten();
         let files: Vec<String> = paths.map(|path| display_name(path)).collect();
@@ -79,9 +76,37 @@ impl Stats {
         Ok(Status::Success)
     }
 
-    fn measure<'p>(&self, side: usize, program: &'p Program) -> Result<Vec<Version<'p>>, Failure> {
-        let version = |function| {
-            let statistics = Statistics::of(function, program.target);
+    /// Each input, with the statistics of its functions if those are all that is needed of them.
+    /// A library of any size can then be read.
+    fn read(&self, options: &ReadOptions) -> Result<Vec<(Program, Vec<Statistics>)>, Failure> {
+        let needs_code =
+            self.html.is_some() || self.launch.kernel.is_some() || self.launch.grid.is_some();
+        let read = |bytes: &[u8], options: &ReadOptions| match needs_code {
+            true => Ok((wavefold_program::read(bytes, options)?, Vec::new())),
+            false => wavefold_program::measure_functions(bytes, options, Statistics::of),
+        };
+        let unreadable = |error| Failure::reading(&self.input, error);
+        Ok(match &self.other {
+            None => vec![read(&input::bytes(&self.input)?, options).map_err(unreadable)?],
+            Some(other) => {
+                let paths = [&*self.input, other];
+                input::parse_pair_with(paths, &input::bytes_of_pair(paths)?, options, read)?.into()
+            }
+        })
+    }
+
+    fn measure<'p>(
+        &self,
+        side: usize,
+        program: &'p Program,
+        known: Vec<Statistics>,
+    ) -> Result<Vec<Version<'p>>, Failure> {
+        let mut known: HashMap<_, _> =
+            program.functions.iter().map(|it| &it.name).zip(known).collect();
+        let mut version = |function: &'p Function| {
+            let statistics = known
+                .remove(&function.name)
+                .unwrap_or_else(|| Statistics::of(function, program.target));
             Version { side, program, function, statistics, profile: None }
         };
         let Some(mut prepared) = self.launch.prepare(program)? else {

@@ -3,6 +3,7 @@
 mod alu;
 mod arbitrary_code;
 mod calls;
+mod constructors;
 mod faults;
 mod kernel;
 mod memory;

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::layout::{self, Coding, Content};
+use super::stray;
 use super::{
     Bits, DPP, FIRST_VGPR, HEADERS, LITERAL, NO_SCALAR_ADDRESS, SDWA, bit, bits, encoding,
 };
@@ -47,7 +48,7 @@ pub enum DecodeErrorKind {
 
 /// The instruction at the start of `code`, and its length in bytes.
 ///
-/// The instruction is legal. Bits that belong to operands it does not have are ignored.
+/// The instruction is legal. Bits that the hardware ignores are ignored.
 ///
 /// ```
 /// use wavefold_isa::{Target, decode};
@@ -114,10 +115,16 @@ impl Reader {
             self.field(&mut inst, at, content).ok_or(DecodeErrorKind::Reserved(opcode))?;
         }
         inst.fill_tied_sources();
-        match inst.first_broken_rule(self.target) {
-            Some(violation) => Err(DecodeErrorKind::Illegal(opcode, violation)),
-            None => Ok(inst),
+        let illegal = |violation| DecodeErrorKind::Illegal(opcode, violation);
+        if format == Format::Vop3 {
+            stray::read_op_sel(&mut inst, self.read(layout::OP_SEL), self.target)
+                .map_err(illegal)?;
         }
+        if !inst.is_legal(self.target) {
+            stray::allow_for_hardware(&mut inst, self.target);
+            inst.first_broken_rule(self.target).map(illegal).map_or(Ok(()), Err)?;
+        }
+        Ok(inst)
     }
 
     fn identify(&mut self) -> Result<(Format, Opcode, Form), DecodeErrorKind> {

@@ -13,6 +13,8 @@ use crate::{
 /// The flat bit that sends a load to LDS before gfx942, and enables a scratch address from then on.
 pub(super) const FLAT_MODE: Bits = bit(13);
 pub(super) const FLAT_SCALAR_ADDRESS: Bits = bits(48, 7);
+/// In VOP3: a bit for each source, then one for the result.
+pub(super) const OP_SEL: Bits = bits(11, 4);
 pub(super) const SMEM_HAS_IMMEDIATE: Bits = bit(17);
 pub(super) const SMEM_HAS_REGISTER: Bits = bit(14);
 

@@ -3,6 +3,7 @@
 mod decode;
 mod encode;
 mod layout;
+mod stray;
 
 pub use decode::{DecodeError, DecodeErrorKind, decode};
 pub use encode::{EncodeError, encode};

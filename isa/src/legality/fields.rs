@@ -2,8 +2,9 @@
 
 use super::{Checker, Flow, Place, Violation};
 use crate::{
-    CachePolicy, Dpp, DppControl, Form, Format, MatrixControl, MemoryOp, Modifiers, Opcode,
-    OutputModifier, SdwaSelect, SdwaUnused, Slot, SourceModifiers, Target, Traits, ValueType,
+    CachePolicy, Dpp, DppControl, Form, Format, InstFlags, MatrixControl, MemoryOp, Modifiers,
+    Opcode, OutputModifier, SdwaSelect, SdwaUnused, Slot, SourceModifiers, Target, Traits,
+    ValueType,
 };
 
 impl<F: FnMut(Violation) -> Flow> Checker<'_, F> {
@@ -32,7 +33,7 @@ impl<F: FnMut(Violation) -> Flow> Checker<'_, F> {
         let (inst, target) = (self.inst, self.target);
         for (index, src) in inst.srcs.iter().enumerate() {
             let place = Place::Src(index);
-            if !src.modifiers.is_empty() {
+            if !src.modifiers.is_empty() && !inst.flags.contains(InstFlags::SIGNED_MOVE) {
                 self.surplus(place, src.modifiers - inst.src_modifiers(index, target))?;
             }
             let selects = src.select == SdwaSelect::Dword || inst.form == Form::Sdwa && index < 2;

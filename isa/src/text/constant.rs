@@ -136,5 +136,12 @@ pub(super) fn leading_float(text: &str) -> Option<(f64, usize)> {
     let power: i32 = exponent[..exponent.len() - rest.len()].parse().ok()?;
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let digits = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok()?;
-    Some((digits as f64 * 2f64.powi(power.saturating_sub(4 * fraction.len() as i32)), length))
+    // In two steps, as the power alone may be out of range.
+    let power = power.saturating_sub(4 * fraction.len() as i32);
+    Some((digits as f64 * 2f64.powi(power / 2) * 2f64.powi(power - power / 2), length))
+}
+
+/// The value of a decimal or hexadecimal float without a sign, such as `1.5` or `0x1p3`.
+pub fn float(text: &str) -> Option<f64> {
+    leading_float(text).filter(|&(_, length)| length == text.len()).map(|(value, _)| value)
 }

@@ -13,11 +13,13 @@ pub(super) struct Cursor<'a, 's> {
     pub symbols: Symbols<'s>,
     /// How many brackets and operators are open.
     pub depth: u32,
+    /// What [`is_pc_relative`](super::is_pc_relative) says of the expression that was read last.
+    pub is_pc_relative: bool,
 }
 
 impl<'a, 's> Cursor<'a, 's> {
     pub fn new(text: &'a str, target: Target, symbols: Symbols<'s>) -> Self {
-        let mut cursor = Cursor { text, at: 0, target, symbols, depth: 0 };
+        let mut cursor = Cursor { text, at: 0, target, symbols, depth: 0, is_pc_relative: false };
         cursor.advance(0);
         cursor
     }

@@ -51,7 +51,20 @@ pub fn expression(text: &str, target: Target, symbols: Symbols) -> Result<Option
     if cursor.rest().is_empty() { Ok(value) } else { Err(cursor.expected("an operator")) }
 }
 
+/// Whether LLVM takes an operand's expression for a distance from the literal that holds it. It does
+/// so if a name that `symbols` does not know stands outside every subtraction and function.
+pub fn is_pc_relative(text: &str, target: Target, symbols: Symbols) -> bool {
+    let mut cursor = Cursor::new(text, target, symbols);
+    cursor.expression().is_ok() && cursor.is_pc_relative
+}
+
 impl Cursor<'_, '_> {
+    fn symbol(&mut self, name: &str) -> Evaluated {
+        let value = (self.symbols)(name);
+        self.is_pc_relative = value.is_none();
+        Ok(value)
+    }
+
     pub(super) fn expression(&mut self) -> Evaluated {
         self.binary(1)
     }
@@ -81,7 +94,10 @@ impl Cursor<'_, '_> {
                 return Ok(left);
             };
             self.advance(operator.len());
-            left = match (left, self.binary(precedence + 1)?) {
+            let is_left_relative = self.is_pc_relative;
+            let right = self.binary(precedence + 1)?;
+            self.is_pc_relative = operator != "-" && (is_left_relative || self.is_pc_relative);
+            left = match (left, right) {
                 (Some(_), Some(0)) if matches!(operator, "/" | "%") => {
                     return Err(self.error_since(start, "division by zero"));
                 }
@@ -96,6 +112,7 @@ impl Cursor<'_, '_> {
             return Err(self.expected(&format!("at most {MOST_NESTING} levels of nesting")));
         }
         self.depth += 1;
+        self.is_pc_relative = false;
         let value = self.unnested_primary();
         self.depth -= 1;
         value
@@ -112,6 +129,12 @@ impl Cursor<'_, '_> {
                 let value = self.expression()?;
                 return self.expect(")").map(|()| value);
             }
+            [b'\'', b'\\', escaped, b'\'', ..] => {
+                self.advance(4);
+                let controls = [(b'b', 8), (b't', 9), (b'n', 10), (b'f', 12), (b'r', 13)];
+                let control = controls.iter().find(|(letter, _)| letter == escaped);
+                return Ok(Some(control.map_or((*escaped).into(), |&(_, code)| code)));
+            }
             [b'\'', character, b'\'', ..] => {
                 self.advance(3);
                 return Ok(Some((*character).into()));
@@ -123,7 +146,7 @@ impl Cursor<'_, '_> {
                     "{name}{}",
                     if self.rest().starts_with('@') { self.word() } else { "" }
                 );
-                return Ok((self.symbols)(&name));
+                return self.symbol(&name);
             }
             _ => return self.name(),
         };
@@ -135,7 +158,7 @@ impl Cursor<'_, '_> {
         let (start, word) = (self.at, self.word());
         let is_decimal = |digits: &str| digits.bytes().all(|byte| byte.is_ascii_digit());
         if word.strip_suffix(['f', 'b']).is_some_and(is_decimal) {
-            return Ok((self.symbols)(word));
+            return self.symbol(word);
         }
         let digits = word.trim_end_matches(['U', 'L', 'u', 'l']);
         let (digits, radix) = match digits.as_bytes() {
@@ -157,6 +180,7 @@ impl Cursor<'_, '_> {
         if let Some(function) = self.peek_word_before('(') {
             self.eat_call(function);
             let arguments = self.list(")", Self::expression)?;
+            self.is_pc_relative = false;
             let Some(arguments) = arguments.into_iter().collect::<Option<Vec<_>>>() else {
                 return Ok(None);
             };
@@ -167,7 +191,7 @@ impl Cursor<'_, '_> {
         }
         match self.word() {
             "" => Err(self.expected("a number or a name")),
-            name => Ok((self.symbols)(name)),
+            name => self.symbol(name),
         }
     }
 }

@@ -14,7 +14,8 @@ mod syntax;
 
 use std::ops::Range;
 
-pub use expression::expression;
+pub use constant::float;
+pub use expression::{expression, is_pc_relative};
 pub use parse::{Parsed, parse};
 pub use print::reassembles;
 pub use register::parse_register;

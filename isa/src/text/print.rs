@@ -32,7 +32,10 @@ pub fn reassembles(inst: &Inst, code: &[u8], target: Target) -> bool {
         _ => !(src.modifiers.contains(SourceModifiers::SEXT) && inst.takes_sign_modifiers(index)),
     });
     let mut again = Vec::with_capacity(16);
-    printable && encode(inst, target, &mut again).is_ok() && again == code
+    printable
+        && !inst.flags.contains(crate::InstFlags::SIGNED_MOVE)
+        && encode(inst, target, &mut again).is_ok()
+        && again == code
 }
 
 /// The number that is written for a literal. A 16-bit integer keeps its extended sign.

@@ -69,3 +69,20 @@ fn ignored_bits_decode_but_do_not_reassemble() {
     assert!(reassembles(&inst, &usual, Target::Gfx900));
     assert!(!reassembles(&inst, &other, Target::Gfx900));
 }
+
+/// From the CDNA4 manual: V_MOV_B32, V_MAD_LEGACY_U16, and the section on output modifiers.
+#[test]
+fn bits_that_llvm_never_sets_mean_what_the_manual_says() {
+    let text = |code| {
+        decode(&bytes(code), Target::Gfx942).map(|(inst, _)| {
+            assert!(
+                inst.is_legal(Target::Gfx942) && !reassembles(&inst, &bytes(code), Target::Gfx942)
+            );
+            inst.display(Target::Gfx942).to_string()
+        })
+    };
+    assert_eq!(text("000041d101010020").unwrap(), "v_mov_b32_e64 v0, -v1");
+    assert_eq!(text("0040ebd182060502").unwrap(), "v_mad_u16 v0, 2, 3, 1 op_sel:[0,0,0,1]");
+    assert_eq!(text("004813d101050208").unwrap(), "v_and_b32_e64 v0, v1, v2");
+    assert!(text("00081fd101050200").unwrap_err().to_string().contains("op_sel"));
+}

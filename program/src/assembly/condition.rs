@@ -1,41 +1,39 @@
 //! `.if`, `.else` and `.endif`.
 
-use super::assembler::Assembler;
-use super::line::{Line, leading_name};
+use super::assembler::{Assembler, Condition};
+use super::line::{Line, leading_name, outside_literals};
 use crate::SyntaxError;
 
-/// An `.if` that has not ended.
-pub(super) struct Condition<'a> {
-    pub opening: Line<'a>,
-    /// Whether the present arm is assembled.
-    holds: bool,
-    /// Whether no later arm may be.
-    settled: bool,
-}
+/// What may follow `.if` in a directive's name.
+const TESTS: [&str; 16] = [
+    "", "def", "ndef", "notdef", "b", "nb", "c", "nc", "eqs", "nes", "eq", "ne", "lt", "le", "gt",
+    "ge",
+];
 
 impl<'a> Assembler<'a> {
-    /// Takes the line if it is a conditional directive, or is skipped because of one.
-    pub(super) fn conditional(&mut self, line: &Line<'a>) -> Result<bool, SyntaxError> {
+    /// Takes `code` if it is a conditional directive, or is skipped because of one.
+    pub(super) fn conditional(&mut self, line: &Line<'a>, code: &str) -> Result<bool, SyntaxError> {
         let skipping = self.conditions.last().is_some_and(|condition| !condition.holds);
-        let (word, rest) = leading_name(line.code());
+        let (word, rest) = leading_name(code);
         if !word.starts_with('.') || rest.starts_with([':', '=']) {
             return Ok(skipping);
         }
         let directive = word.to_ascii_lowercase();
-        if let Some(test) = directive.strip_prefix(".if") {
+        if let Some(test) = directive.strip_prefix(".if").filter(|test| TESTS.contains(test)) {
             let holds = !skipping && self.holds(line, test, rest)?;
-            self.conditions.push(Condition {
-                opening: line.clone(),
-                holds,
-                settled: holds || skipping,
-            });
+            let (opening, settled) = (line.clone(), holds || skipping);
+            self.conditions.push(Condition { opening, holds, settled, is_last_arm: false });
         } else if matches!(directive.as_str(), ".else" | ".elseif" | ".endif") {
-            let open =
-                self.conditions.pop().ok_or_else(|| line.error(word, "this has no `.if`"))?;
+            let open = self.conditions.pop().filter(|it| !it.is_last_arm || directive == ".endif");
+            let open = open.ok_or_else(|| line.error(word, "this has no `.if`"))?;
+            if directive != ".elseif" && !rest.is_empty() {
+                return Err(line.error(rest, "expected the end of the line"));
+            }
             if directive != ".endif" {
-                let holds =
-                    !open.settled && (directive == ".else" || self.holds(line, "", rest)?);
-                self.conditions.push(Condition { holds, settled: open.settled || holds, ..open });
+                let is_last_arm = directive == ".else";
+                let holds = !open.settled && (is_last_arm || self.holds(line, "", rest)?);
+                let settled = open.settled || holds;
+                self.conditions.push(Condition { holds, settled, is_last_arm, ..open });
             }
         } else {
             return Ok(skipping);
@@ -43,23 +41,25 @@ impl<'a> Assembler<'a> {
         Ok(true)
     }
 
-    /// `test` is what follows `.if` in the directive's name.
     fn holds(&mut self, line: &Line, test: &str, operand: &str) -> Result<bool, SyntaxError> {
-        let same_strings = || operand.split_once(',').is_some_and(|(a, b)| a.trim() == b.trim());
+        let same_texts = || match outside_literals(operand).find(|&(_, byte)| byte == b',') {
+            Some((at, _)) => Ok(operand[..at].trim() == operand[at + 1..].trim()),
+            None => Err(line.error(operand, "expected two texts, with a comma between them")),
+        };
+        let here = self.here();
         Ok(match test {
-            "def" => self.symbols.is_defined(leading_name(operand).0),
-            "ndef" | "notdef" => !self.symbols.is_defined(leading_name(operand).0),
+            "def" => self.symbols.so_far_named(leading_name(operand).0, here).is_some(),
+            "ndef" | "notdef" => !self.holds(line, "def", operand)?,
             "b" => operand.is_empty(),
             "nb" => !operand.is_empty(),
-            "c" | "eqs" => same_strings(),
-            "nc" | "nes" => !same_strings(),
-            "" | "ne" => self.constant(line, operand)? != 0,
+            "c" | "eqs" => same_texts()?,
+            "nc" | "nes" => !same_texts()?,
             "eq" => self.constant(line, operand)? == 0,
             "lt" => self.constant(line, operand)? < 0,
             "le" => self.constant(line, operand)? <= 0,
             "gt" => self.constant(line, operand)? > 0,
             "ge" => self.constant(line, operand)? >= 0,
-            _ => return Err(line.error(line.code(), "this kind of `.if` is unknown")),
+            _ => self.constant(line, operand)? != 0,
         })
     }
 }

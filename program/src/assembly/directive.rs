@@ -2,26 +2,22 @@
 
 use object::elf;
 
-use super::assembler::{Assembler, Expression, KernelBlock};
-use super::line::{Line, leading_name};
-use super::{kernel, metadata};
+use super::assembler::{Assembler, Attributes, Expression};
+use super::line::{Line, arguments, leading_name};
+use super::macro_arguments::{self, after_comma};
+use super::sections::Declaration;
 use crate::SyntaxError;
-use crate::object::descriptor::Descriptor;
-use crate::object::{NOTE_OWNER, NT_AMDGPU_METADATA};
 
 /// Debug information and hints for the linker, which have no bearing on what the code does.
-/// The target was read before the first line, and an LDS symbol stays undefined.
 const PASSED_OVER: &[&str] = &[
     ".addrsig",
     ".addrsig_sym",
-    ".amd_amdgpu_isa",
-    ".amdgcn_target",
-    ".amdgpu_lds",
     ".cg_profile",
     ".extern",
     ".file",
     ".ident",
     ".loc",
+    ".no_dead_strip",
     ".print",
     ".warning",
 ];
@@ -33,179 +29,183 @@ impl<'a> Assembler<'a> {
         word: &str,
         text: &str,
     ) -> Result<(), SyntaxError> {
-        match word.to_ascii_lowercase().as_str() {
-            ".byte" => self.integers(line, text, 1)?,
-            ".short" | ".hword" | ".2byte" | ".value" => self.integers(line, text, 2)?,
-            ".long" | ".int" | ".4byte" => self.integers(line, text, 4)?,
-            ".quad" | ".8byte" => self.integers(line, text, 8)?,
-            ".float" | ".single" => self.floats(line, text, false)?,
-            ".double" => self.floats(line, text, true)?,
-            ".ascii" => self.strings(line, text, &[])?,
-            ".asciz" | ".string" => self.strings(line, text, &[0])?,
-            ".zero" | ".space" | ".skip" => self.space(line, text)?,
-            ".fill" => self.fill(line, text)?,
-            ".comm" | ".lcomm" => self.common(line, text)?,
-            ".p2align" => self.align_directive(line, text, true, 1)?,
-            ".p2alignl" => self.align_directive(line, text, true, 4)?,
-            ".align" | ".balign" => self.align_directive(line, text, false, 1)?,
-            ".balignl" => self.align_directive(line, text, false, 4)?,
-            ".uleb128" | ".sleb128" if !self.sections[self.section].is_loaded() => {}
-            name @ (".text" | ".data" | ".rodata" | ".bss") => self.switch_section(name, ""),
-            ".section" => self.section_directive(line, text)?,
+        let name = word.to_ascii_lowercase();
+        let is_known = self.data_directive(line, &name, text)?
+            || self.section_directive(line, &name, text)?
+            || self.symbol_directive(line, &name, text)?
+            || self.macro_directive(line, &name, text)?
+            || self.amdgpu_directive(line, &name, text)?
+            || PASSED_OVER.contains(&name.as_str())
+            || name.starts_with(".cfi_");
+        if is_known { Ok(()) } else { Err(line.error(word, refusal(&name, text))) }
+    }
+
+    /// This and the next return whether the directive is one of their kind.
+    fn section_directive(
+        &mut self,
+        line: &Line,
+        directive: &str,
+        text: &str,
+    ) -> Result<bool, SyntaxError> {
+        let lacks = |what| line.error(line.code(), format!("there is no {what} before this"));
+        match directive {
+            ".text" | ".data" | ".rodata" | ".bss" => {
+                let subsection = self.subsection(line, text)?;
+                self.switch_section(line, directive, "", subsection)?;
+            }
+            ".subsection" => {
+                let subsection = self.subsection(line, text)?;
+                self.sections.switch_subsection(subsection);
+            }
+            ".section" => self.section(line, text, false)?,
             ".pushsection" => {
-                self.pushed_sections.push(self.section);
-                self.section_directive(line, text)?;
+                self.sections.push();
+                self.section(line, text, true)?;
             }
-            ".popsection" => {
-                let pushed = self.pushed_sections.pop();
-                self.section =
-                    pushed.ok_or_else(|| line.error(word, "this has no `.pushsection`"))?;
-            }
-            ".previous" => std::mem::swap(&mut self.section, &mut self.previous_section),
-            ".macro" => self.lines.define(line, text)?,
-            ".purgem" => self.lines.forget(text),
-            ".rept" | ".rep" => {
-                let rounds = self.constant(line, text)?;
-                self.lines.repeat(line, rounds.max(0) as u64)?;
-            }
-            ".irp" => self.lines.repeat_over(line, text)?,
-            ".amdhsa_code_object_version" => self.version(line, text)?,
-            ".amdhsa_kernel" => self.kernel(line, text)?,
-            ".amdgpu_metadata" => self.metadata(line)?,
-            ".amdgpu_pal_metadata" => drop(self.verbatim(line, ".end_amdgpu_pal_metadata")?),
-            name if PASSED_OVER.contains(&name) || name.starts_with(".cfi_") => {}
-            name => self.symbol_directive(line, name, word, text)?,
+            ".popsection" => self.sections.pop().ok_or_else(|| lacks("`.pushsection`"))?,
+            ".previous" => self.sections.switch_back().ok_or_else(|| lacks("other section"))?,
+            _ => return Ok(false),
         }
-        Ok(())
+        Ok(true)
+    }
+
+    fn subsection(&mut self, line: &Line, text: &str) -> Result<u32, SyntaxError> {
+        let number = if text.is_empty() { 0 } else { self.constant(line, text)? };
+        let number = i32::try_from(number).ok().and_then(|number| u32::try_from(number).ok());
+        number.ok_or_else(|| line.error(text, "expected a subsection from 0 to 2147483647"))
+    }
+
+    /// `NAME[, SUBSECTION][, "FLAGS"[, @TYPE[, ...]]]`
+    fn section(
+        &mut self,
+        line: &Line,
+        text: &str,
+        takes_subsection: bool,
+    ) -> Result<(), SyntaxError> {
+        let mut arguments = arguments(text).into_iter().peekable();
+        let name = arguments.next().filter(|name| !name.is_empty());
+        let name = name.ok_or_else(|| line.error(text, "expected a section's name"))?;
+        let subsection = arguments.next_if(|it| takes_subsection && !it.starts_with('"'));
+        let subsection = self.subsection(line, subsection.unwrap_or(""))?;
+        let mut declared = Declaration { name: name.trim_matches('"'), ..Declaration::default() };
+        while let Some(flags) = arguments.next_if(|it| it.starts_with('#')) {
+            // Older compilers write `#alloc,#write`.
+            let letters = [("#alloc", 'a'), ("#write", 'w'), ("#execinstr", 'x')];
+            declared.letters.extend(letters.iter().find(|it| it.0 == flags).map(|it| it.1));
+        }
+        if let Some(flags) = arguments.next() {
+            let letters = flags.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
+            let letters =
+                letters.filter(|it| it.chars().all(|letter| "awxeoMSGR".contains(letter)));
+            declared.letters +=
+                letters.ok_or_else(|| line.error(flags, "expected flags such as \"ax\""))?;
+        }
+        declared.kind = arguments.next().map(|kind| match kind.trim_matches(['@', '%', '"']) {
+            "nobits" => elf::SHT_NOBITS,
+            "note" => elf::SHT_NOTE,
+            "init_array" => elf::SHT_INIT_ARRAY,
+            "fini_array" => elf::SHT_FINI_ARRAY,
+            _ => elf::SHT_PROGBITS,
+        });
+        // The size of the entries that a linker may merge comes first.
+        let rest = arguments.skip(usize::from(declared.letters.contains('M')));
+        declared.key = rest.filter(|&it| it != "comdat").collect::<Vec<_>>().join(",");
+        self.sections.switch(declared, subsection).map_err(|message| line.error(name, message))
+    }
+
+    fn macro_directive(
+        &mut self,
+        line: &Line,
+        directive: &str,
+        text: &str,
+    ) -> Result<bool, SyntaxError> {
+        let open_conditions = self.conditions.len();
+        match directive {
+            ".macro" => self.lines.define(line, text)?,
+            ".purgem" => self.lines.forget(line, text)?,
+            ".altmacro" | ".noaltmacro" => self.lines.is_alternate = directive == ".altmacro",
+            ".exitm" => {
+                let open = self
+                    .lines
+                    .leave()
+                    .ok_or_else(|| line.error(line.code(), "this is in no macro"))?;
+                self.conditions.truncate(open);
+            }
+            ".rept" | ".rep" => {
+                let rounds = self.constant(line, text)?.try_into();
+                let rounds = rounds.map_err(|_| line.error(text, "this cannot be negative"))?;
+                self.lines.repeat(line, rounds, open_conditions)?;
+            }
+            ".irp" | ".irpc" => {
+                let (name, list) = leading_name(text);
+                let list = after_comma(list);
+                let mut values =
+                    self.with_alternate(line, |it| macro_arguments::list(line, list, it))?;
+                if directive == ".irpc" {
+                    let is_one_word = leading_name(list).1.is_empty() && values.len() == 1;
+                    let word = values.pop().filter(|_| is_one_word);
+                    let word =
+                        word.ok_or_else(|| line.error(list, "expected one word or string"))?;
+                    values = word.chars().map(String::from).collect();
+                }
+                self.lines.repeat_over(line, name, values, open_conditions)?;
+            }
+            ".end" => self.lines.end(),
+            _ => return Ok(false),
+        }
+        Ok(true)
     }
 
     fn symbol_directive(
         &mut self,
         line: &Line<'a>,
         directive: &str,
-        word: &str,
         text: &str,
-    ) -> Result<(), SyntaxError> {
+    ) -> Result<bool, SyntaxError> {
         let (name, rest) = leading_name(text);
-        let operand = rest.trim_start_matches(',').trim_start();
-        let names = text.split(',').map(|name| leading_name(name.trim_start()).0);
-        let mut each = |change: fn(&mut super::assembler::Attributes)| {
-            names
-                .clone()
-                .for_each(|name| change(self.attributes.entry(name.to_owned()).or_default()));
+        let operand = after_comma(rest);
+        let mut each = |change: fn(&mut Attributes)| {
+            for name in arguments(text) {
+                change(self.attributes_of(leading_name(name).0));
+            }
         };
         match directive {
             ".globl" | ".global" => each(|it| it.binding = elf::STB_GLOBAL),
             ".weak" => each(|it| it.binding = elf::STB_WEAK),
             ".local" => each(|it| it.binding = elf::STB_LOCAL),
-            ".hidden" | ".internal" => each(|it| it.visibility = elf::STV_HIDDEN),
+            ".hidden" => each(|it| it.visibility = elf::STV_HIDDEN),
+            ".internal" => each(|it| it.visibility = elf::STV_INTERNAL),
             ".protected" => each(|it| it.visibility = elf::STV_PROTECTED),
             ".type" => {
-                let is_function = operand.contains("function") || operand.contains("STT_FUNC");
-                let kind = if is_function { elf::STT_FUNC } else { elf::STT_OBJECT };
-                self.attributes.entry(name.to_owned()).or_default().kind = kind;
+                self.attributes_of(name).kind = match operand.trim_matches(['@', '%', '#', '"']) {
+                    "function" | "STT_FUNC" => elf::STT_FUNC,
+                    "object" | "STT_OBJECT" => elf::STT_OBJECT,
+                    "notype" | "STT_NOTYPE" => elf::STT_NOTYPE,
+                    _ => return Err(line.error(operand, "expected `@function` or `@object`")),
+                };
             }
             ".size" => {
-                let size = Expression::new(line, operand, self.here());
-                self.attributes.entry(name.to_owned()).or_default().size = Some(size);
+                self.attributes_of(name).size = Some(Expression::new(line, operand, self.here()))
+            }
+            ".equiv" if self.symbols.is_defined(name) => {
+                return Err(line.error(name, format!("`{name}` is already defined")));
             }
             ".set" | ".equ" | ".equiv" => self.assign(line, name, operand)?,
-            _ => return Err(line.error(word, refusal(directive, text))),
+            _ => return Ok(false),
         }
-        Ok(())
-    }
-
-    fn version(&mut self, line: &Line, text: &str) -> Result<(), SyntaxError> {
-        self.version = match self.constant(line, text)? {
-            version @ 4..=6 => version as u8,
-            _ => return Err(line.error(text, "expected code object version 4, 5 or 6")),
-        };
-        Ok(())
-    }
-
-    /// Leaves room for the descriptor. Its settings may depend on functions that come later.
-    fn kernel(&mut self, opening: &Line<'a>, text: &str) -> Result<(), SyntaxError> {
-        let name = leading_name(text).0;
-        if name.is_empty() || !self.sections[self.section].is_loaded() {
-            return Err(opening.error(
-                opening.code(),
-                "expected a kernel's name, in a section such as `.rodata`",
-            ));
-        }
-        let mut settings = Vec::new();
-        loop {
-            let unended = || opening.error(opening.code(), "this has no `.end_amdhsa_kernel`");
-            let line = self.lines.next()?.ok_or_else(unended)?;
-            if line.code().is_empty() || self.conditional(&line)? {
-                continue;
-            }
-            let (word, value) = leading_name(line.code());
-            if word == ".end_amdhsa_kernel" {
-                break;
-            }
-            let known =
-                kernel::settings().find(|it| Some(it.0) == word.strip_prefix(kernel::PREFIX));
-            let setting = known.ok_or_else(|| unknown_setting(&line, word))?;
-            if settings.iter().any(|(earlier, _)| *earlier == setting) {
-                return Err(line.error(word, "this kernel already has this setting"));
-            }
-            settings.push((setting, Expression::new(&line, value, self.here())));
-        }
-        let name = Expression::new(opening, name, self.here());
-        self.label(opening, &format!("{}.kd", name.text()))?;
-        self.kernels.push(KernelBlock { name, settings });
-        self.emit(opening, &[0; Descriptor::BYTES], 1)
-    }
-
-    fn metadata(&mut self, opening: &Line) -> Result<(), SyntaxError> {
-        let note = metadata::encode(opening, &self.verbatim(opening, ".end_amdgpu_metadata")?)?;
-        let sections = (self.section, self.previous_section);
-        self.switch_section(".note", "a");
-        let header = [NOTE_OWNER.len() as u32 + 1, note.len() as u32, NT_AMDGPU_METADATA];
-        for part in
-            [header.map(u32::to_le_bytes).as_flattened(), &[NOTE_OWNER, &[0]].concat(), &note]
-        {
-            self.emit(opening, part, 1)?;
-            self.align(opening, 4, None)?;
-        }
-        (self.section, self.previous_section) = sections;
-        Ok(())
-    }
-
-    /// The lines up to the directive `end`.
-    fn verbatim(&mut self, opening: &Line, end: &str) -> Result<Vec<Line<'a>>, SyntaxError> {
-        let mut lines = Vec::new();
-        while let Some(line) = self.lines.next_verbatim()? {
-            if line.code() == end {
-                return Ok(lines);
-            }
-            lines.push(line);
-        }
-        Err(opening.error(opening.code(), format!("this has no `{end}`")))
+        Ok(true)
     }
 }
 
 fn refusal(directive: &str, text: &str) -> String {
     match directive {
         ".error" | ".err" => format!("the file stops itself: {text}"),
-        ".include" | ".incbin" => "other files are not read; paste this one in".into(),
-        ".amd_kernel_code_t"
-        | ".amdgpu_hsa_kernel"
-        | ".hsa_code_object_version"
-        | ".hsa_code_object_isa" => {
-            "this is from code object version 2; describe kernels with `.amdhsa_kernel`".into()
+        ".include" | ".incbin" => {
+            format!("`{directive}` is not supported; paste the other file in")
         }
         ".endm" | ".endmacro" | ".endr" | ".end_amdhsa_kernel" | ".end_amdgpu_metadata" => {
-            "there is nothing for this to end".into()
+            format!("there is nothing for `{directive}` to end")
         }
         _ => format!("the directive `{directive}` is unknown"),
     }
-}
-
-fn unknown_setting(line: &Line, word: &str) -> SyntaxError {
-    let names = kernel::settings().map(|(name, _)| format!("{}{name}", kernel::PREFIX));
-    let near =
-        names.map(|name| (strsim::levenshtein(&name, word), name)).min().filter(|it| it.0 <= 3);
-    line.error(word, "expected a kernel setting or `.end_amdhsa_kernel`")
-        .with_help(near.map(|(_, name)| format!("did you mean `{name}`?")))
 }

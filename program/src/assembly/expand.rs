@@ -1,11 +1,13 @@
 //! The stream of lines, with macros and repetitions expanded.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::line::{Line, arguments, is_name_character, leading_name};
+use super::line::{Line, is_name_character, leading_name};
+use super::macro_arguments::{self, Parameter};
 use crate::SyntaxError;
 use crate::limits::{MAX_NESTING, MAX_TEXT_BYTES};
 
@@ -19,18 +21,19 @@ pub(super) struct Lines<'a> {
     macros: FxHashMap<String, Rc<Macro<'a>>>,
     /// How many macros have been called, which `\@` stands for.
     calls: u32,
+    /// `.altmacro` is in force.
+    pub is_alternate: bool,
     expanded_bytes: u64,
 }
 
-struct Macro<'a> {
-    /// Each name with its default.
-    parameters: Vec<(String, String)>,
-    /// Whether the last parameter takes all remaining arguments.
-    variadic: bool,
+pub(super) struct Macro<'a> {
+    pub parameters: Vec<Parameter>,
     body: Rc<[Line<'a>]>,
+    calls: Cell<u64>,
 }
 
 /// A body being read, once for each round.
+#[derive(Default)]
 struct Expansion<'a> {
     body: Rc<[Line<'a>]>,
     next: usize,
@@ -38,6 +41,14 @@ struct Expansion<'a> {
     rounds: u64,
     /// What each `\name` stands for, by round.
     values: FxHashMap<String, Vec<String>>,
+    /// How often the body was expanded before. With the round, `\+` stands for it.
+    earlier_rounds: u64,
+    /// What `\@` stands for, if anything.
+    calls: Option<u32>,
+    /// Names stand for their values without a backslash too.
+    is_alternate: bool,
+    /// How many `.if`s were open when it began.
+    open_conditions: usize,
 }
 
 impl<'a> Lines<'a> {
@@ -48,6 +59,7 @@ impl<'a> Lines<'a> {
             expansions: Vec::new(),
             macros: FxHashMap::default(),
             calls: 0,
+            is_alternate: false,
             expanded_bytes: 0,
         }
     }
@@ -84,77 +96,94 @@ impl<'a> Lines<'a> {
         Ok(self.file.next().map(|(number, text)| Line { number, text: text.into() }))
     }
 
+    /// `.end`
+    pub fn end(&mut self) {
+        self.expansions.clear();
+        self.file = (1..).zip("".lines());
+    }
+
     /// `.macro`
     pub fn define(&mut self, line: &Line, header: &str) -> Result<(), SyntaxError> {
         let (name, parameters) = leading_name(header);
-        if name.is_empty() {
-            return Err(line.error(header, "expected the macro's name"));
+        if name.is_empty() || self.macros.contains_key(name) {
+            return Err(line.error(header, "expected the name of a new macro"));
         }
-        let variadic = parameters.ends_with(":vararg");
-        let parameters = parameters.split('=').map(str::trim).collect::<Vec<_>>().join("=");
-        let parameters = parameters.split([',', ' ', '\t']).filter(|it| !it.is_empty()).map(|it| {
-            let default = it.split_once('=').map_or("", |(_, default)| default);
-            (leading_name(it).0.to_owned(), default.to_owned())
-        });
+        let parameters = macro_arguments::parameters(line, parameters)?;
         let body = self.body(line, &[".macro"], &[".endm", ".endmacro"])?;
-        let definition = Macro { parameters: parameters.collect(), variadic, body };
-        self.macros.insert(name.to_owned(), Rc::new(definition));
+        self.macros.insert(name.to_owned(), Rc::new(Macro { parameters, body, calls: 0.into() }));
         Ok(())
     }
 
     /// `.purgem`
-    pub fn forget(&mut self, name: &str) {
-        self.macros.remove(name);
+    pub fn forget(&mut self, line: &Line, name: &str) -> Result<(), SyntaxError> {
+        self.macros.remove(name).map(drop).ok_or_else(|| line.error(name, "there is no such macro"))
     }
 
-    /// Expands the macro of this name, if there is one.
-    pub fn call(&mut self, line: &Line, name: &str, text: &str) -> Result<bool, SyntaxError> {
-        let Some(called) = self.macros.get(name).cloned() else { return Ok(false) };
-        let defaults = called.parameters.iter().map(|(name, it)| (name.clone(), vec![it.clone()]));
-        let mut values: FxHashMap<_, _> = defaults.collect();
+    pub fn macro_named(&self, name: &str) -> Option<Rc<Macro<'a>>> {
+        self.macros.get(name).cloned()
+    }
+
+    /// Expands a macro, with a value for each of its parameters.
+    pub fn call(
+        &mut self,
+        line: &Line,
+        called: &Macro<'a>,
+        values: Vec<String>,
+        open_conditions: usize,
+    ) -> Result<(), SyntaxError> {
+        let named = || called.parameters.iter().map(|parameter| &parameter.name);
         self.expanded_bytes +=
-            called.parameters.iter().map(|it| (it.0.len() + it.1.len()) as u64).sum::<u64>();
-        for (position, argument) in macro_arguments(text).into_iter().enumerate() {
-            let named =
-                argument.split_once('=').filter(|(name, _)| values.contains_key(name.trim()));
-            let (name, value) = match (named, called.parameters.get(position)) {
-                (Some((name, value)), _) => (name.trim(), value.trim()),
-                (_, Some((name, _)))
-                    if called.variadic && position + 1 == called.parameters.len() =>
-                {
-                    let rest = &text[line.offset_of(argument) - line.offset_of(text)..];
-                    values.insert(name.clone(), vec![rest.to_owned()]);
-                    break;
-                }
-                (_, Some((name, _))) => (name.as_str(), argument),
-                _ => return Err(line.error(argument, "the macro takes no more arguments")),
-            };
-            if !value.is_empty() {
-                values.insert(name.to_owned(), vec![value.trim_matches('"').to_owned()]);
-            }
-        }
-        values.insert("@".into(), vec![self.calls.to_string()]);
+            named().map(String::len).chain(values.iter().map(String::len)).sum::<usize>() as u64;
+        let expansion = Expansion {
+            body: called.body.clone(),
+            rounds: 1,
+            values: named().cloned().zip(values.into_iter().map(|value| vec![value])).collect(),
+            earlier_rounds: called.calls.replace(called.calls.get() + 1),
+            calls: Some(self.calls),
+            open_conditions,
+            ..Expansion::default()
+        };
         self.calls += 1;
-        self.push(line, called.body.clone(), 1, values).map(|()| true)
+        self.push(line, expansion)
+    }
+
+    /// `.exitm`. Returns how many `.if`s stay open, or `None` if nothing is being expanded.
+    pub fn leave(&mut self) -> Option<usize> {
+        Some(self.expansions.pop()?.open_conditions)
     }
 
     /// `.rept`
-    pub fn repeat(&mut self, line: &Line, rounds: u64) -> Result<(), SyntaxError> {
+    pub fn repeat(
+        &mut self,
+        line: &Line,
+        rounds: u64,
+        open_conditions: usize,
+    ) -> Result<(), SyntaxError> {
         let body = self.loop_body(line)?;
-        self.push(line, body, rounds, FxHashMap::default())
+        self.push(line, Expansion { body, rounds, open_conditions, ..Expansion::default() })
     }
 
-    /// `.irp`
-    pub fn repeat_over(&mut self, line: &Line, header: &str) -> Result<(), SyntaxError> {
-        let (name, list) = leading_name(header);
-        let list = macro_arguments(list.trim_start_matches(',').trim_start());
-        let values = list.iter().map(|&value| value.to_owned()).collect();
-        let body = self.loop_body(line)?;
-        self.push(line, body, list.len() as u64, [(name.to_owned(), values)].into_iter().collect())
+    /// `.irp` and `.irpc`
+    pub fn repeat_over(
+        &mut self,
+        line: &Line,
+        name: &str,
+        values: Vec<String>,
+        open_conditions: usize,
+    ) -> Result<(), SyntaxError> {
+        let expansion = Expansion {
+            body: self.loop_body(line)?,
+            rounds: values.len() as u64,
+            values: [(name.to_owned(), values)].into_iter().collect(),
+            calls: Some(self.calls),
+            open_conditions,
+            ..Expansion::default()
+        };
+        self.push(line, expansion)
     }
 
     fn loop_body(&mut self, opening: &Line) -> Result<Rc<[Line<'a>]>, SyntaxError> {
-        self.body(opening, &[".rept", ".rep", ".irp"], &[".endr"])
+        self.body(opening, &[".rept", ".rep", ".irp", ".irpc"], &[".endr"])
     }
 
     /// The lines up to the end that matches `opening`.
@@ -180,73 +209,59 @@ impl<'a> Lines<'a> {
         Err(opening.error(opening.code(), format!("this has no `{}`", ends[0])))
     }
 
-    fn push(
-        &mut self,
-        line: &Line,
-        body: Rc<[Line<'a>]>,
-        rounds: u64,
-        values: FxHashMap<String, Vec<String>>,
-    ) -> Result<(), SyntaxError> {
+    fn push(&mut self, line: &Line, expansion: Expansion<'a>) -> Result<(), SyntaxError> {
         if self.expansions.len() >= MAX_NESTING {
             return Err(line.error(line.code(), format!("macros nest over {MAX_NESTING} deep")));
         }
-        self.expansions.push(Expansion { body, next: 0, round: 0, rounds, values });
+        self.expansions.push(Expansion { is_alternate: self.is_alternate, ..expansion });
         Ok(())
     }
 }
 
 impl<'a> Expansion<'a> {
-    /// The line with each `\name` replaced, unless that takes over `room` bytes.
+    /// The line with each parameter replaced, unless that takes over `room` bytes.
     fn substitute(&self, pattern: &Line<'a>, room: u64) -> Option<Line<'a>> {
-        if self.values.is_empty() || !pattern.text.contains('\\') {
+        if !self.is_alternate && !pattern.text.contains('\\') {
             return (room > 0).then(|| pattern.clone());
         }
-        let mut pieces = pattern.text.split('\\');
-        let mut text = pieces.next()?.to_owned();
-        for piece in pieces {
-            let (name, rest) = match piece.starts_with('@') {
-                true => piece.split_at(1),
-                false => {
-                    piece.split_at(piece.find(|c| !is_name_character(c)).unwrap_or(piece.len()))
-                }
-            };
-            match (self.values.get(name), piece.strip_prefix("()")) {
-                (Some(values), _) => text.extend([values.get(self.round as usize)?, rest]),
-                (_, Some(rest)) => text.push_str(rest),
-                _ => text.extend(["\\", piece]),
-            }
+        let (mut text, mut rest) = (String::new(), &*pattern.text);
+        while !rest.is_empty() {
+            let piece;
+            (piece, rest) = self.replace_first(rest);
+            text.push_str(&piece);
             if text.len() as u64 > room {
                 return None;
             }
         }
         Some(Line { number: pattern.number, text: Cow::Owned(text) })
     }
-}
 
-/// Arguments are set apart by commas, or by spaces that have no operator beside them.
-fn macro_arguments(text: &str) -> Vec<&str> {
-    let is_operator = |c: char| "+-*/%&|^<>=!~".contains(c);
-    let mut pieces = Vec::new();
-    for argument in arguments(text) {
-        let (mut start, mut depth, mut last, mut spaced) = (0, 0i32, '=', false);
-        for (at, c) in argument.char_indices() {
-            if c.is_whitespace() {
-                spaced = true;
-                continue;
-            }
-            if spaced
-                && depth == 0
-                && !is_operator(last)
-                && !is_operator(c)
-                && !argument.starts_with('"')
-            {
-                pieces.push(argument[start..at].trim_end());
-                start = at;
-            }
-            depth += i32::from(matches!(c, '(' | '[')) - i32::from(matches!(c, ')' | ']'));
-            (last, spaced) = (c, false);
+    /// What the first word or character of `text` becomes, and the text after it.
+    fn replace_first<'t>(&'t self, text: &'t str) -> (Cow<'t, str>, &'t str) {
+        if let Some((rest, calls)) = text.strip_prefix("\\@").zip(self.calls) {
+            return (calls.to_string().into(), rest);
         }
-        pieces.push(&argument[start..]);
+        if let Some(rest) = text.strip_prefix("\\+") {
+            return ((self.earlier_rounds + self.round).to_string().into(), rest);
+        }
+        if let Some(rest) = text.strip_prefix("\\()") {
+            return ("".into(), rest);
+        }
+        let word = text.strip_prefix('\\').unwrap_or(text);
+        let is_marked = word.len() < text.len();
+        let (name, rest) =
+            word.split_at(word.find(|c| !is_name_character(c)).unwrap_or(word.len()));
+        // Under `.altmacro`, `&` joins a parameter to what follows.
+        let joined = rest.strip_prefix('&').filter(|_| self.is_alternate).unwrap_or(rest);
+        let values = self.values.get(name).filter(|_| is_marked || self.is_alternate);
+        let written = &text[..text.len() - rest.len()];
+        match values.and_then(|values| values.get(self.round as usize)) {
+            Some(value) => (value.into(), joined),
+            None if is_marked => (written.into(), joined),
+            None => {
+                let (written, rest) = text.split_at(text.ceil_char_boundary(written.len().max(1)));
+                (written.into(), rest)
+            }
+        }
     }
-    pieces
 }

@@ -6,11 +6,10 @@ use rustc_hash::FxHashMap;
 use super::assembler::{Assembler, Attributes, Expression, Fixup, KernelBlock};
 use super::data::integer_bytes;
 use super::kernel;
-
-use super::symbols::{Base, Position, Value};
+use super::symbols::{Base, Position, Value, names_in};
 use super::unit::{Reference, Symbol, Unit};
 use crate::SyntaxError;
-use crate::object::descriptor::Descriptor;
+use crate::object::descriptor::{Descriptor, KERNEL_CODE_BYTES};
 use crate::object::{Relocation, Source, processor};
 
 /// What may follow a symbol to ask for a relocation.
@@ -35,7 +34,7 @@ struct Pending {
 }
 
 impl Assembler<'_> {
-    pub(super) fn finish(mut self) -> Result<(Unit, Source), SyntaxError> {
+    pub(super) fn finish(mut self, os: elf::OsAbi) -> Result<(Unit, Source), SyntaxError> {
         let mut pending = Vec::new();
         for (fixup, expression) in std::mem::take(&mut self.fixups) {
             pending.extend(self.fix(fixup, &expression).map_err(|it| expression.error(it))?);
@@ -49,18 +48,25 @@ impl Assembler<'_> {
             named.map(|(number, it)| (it.name.as_str(), number)).collect();
         for Pending { at, kind, base, addend } in pending {
             let symbol = match base {
-                Base::Section(section) => self.sections[section].number - 1,
+                Base::Section(section) => self.sections.list[section].number.map_or(0, |it| it - 1),
                 Base::Symbol(name) => numbers[&*name],
             };
-            self.sections[at.section].references.push(Reference {
+            self.sections.list[at.section].references.push(Reference {
                 offset: at.offset,
                 kind,
                 symbol,
                 addend,
             });
         }
-        let e_flags = processor::flags(self.target, self.target_id);
-        Ok((Unit { e_flags, version: self.version, sections: self.sections, symbols }, self.source))
+        let is_hsa = os == processor::HSA_ABI;
+        let unit = Unit {
+            e_flags: processor::flags(self.id, is_hsa && self.version >= 4),
+            os,
+            abi_version: if is_hsa { self.version - processor::OLDEST_VERSION } else { 0 },
+            sections: self.sections.list,
+            symbols,
+        };
+        Ok((unit, self.source))
     }
 
     /// Fills a field if its value is settled, and otherwise leaves it to the loader.
@@ -68,41 +74,78 @@ impl Assembler<'_> {
         let value = self.symbols.finally(expression.text(), expression.at)?;
         let (skip, width, implied) = match fixup {
             Fixup::Branch => (0, 2, Relocation::Rel16),
-            Fixup::Literal => (4, 4, Relocation::Rel32),
+            Fixup::Literal => (4, 4, Relocation::Abs32),
+            Fixup::RelativeLiteral => (4, 4, Relocation::Rel32),
             Fixup::Data(8) => (0, 8, Relocation::Abs64),
             Fixup::Data(width) => (0, width, Relocation::Abs32),
+            Fixup::KernelCode(_) => (0, KERNEL_CODE_BYTES, Relocation::None),
         };
+        let is_relative = matches!(fixup, Fixup::Branch | Fixup::RelativeLiteral);
         let at = Position { offset: expression.at.offset + skip, ..expression.at };
-        let field = self.sections[at.section].bytes.get_mut(at.offset as usize..);
-        let field = field.and_then(|rest| rest.get_mut(..width)).ok_or("this must be a number")?;
-        let (base, kind) = match value.base {
+        let (base, kind, addend) = match value.base {
+            None if is_relative => {
+                return Err(
+                    "LLVM takes this name for an address; set it to a number further up".into()
+                );
+            }
             None => {
-                field.copy_from_slice(&integer_bytes(value.offset, width)?);
+                let field = self.field(at, width)?;
+                match fixup {
+                    Fixup::KernelCode(part) => part.set(field, value.offset),
+                    _ => field.copy_from_slice(&integer_bytes(value.offset, width)?),
+                }
                 return Ok(None);
             }
-            Some(Base::Section(section)) if fixup == Fixup::Branch && section == at.section => {
-                let applied = Relocation::Rel16.apply(field, at.offset, value.offset as u64);
-                return applied
-                    .map(|()| None)
-                    .map_err(|_| "a branch reaches at most 128 KiB".into());
-            }
-            Some(Base::Section(section)) if !self.sections[section].is_loaded() => {
+            Some(Base::Section(section)) if self.sections.list[section].number.is_none() => {
                 return Err("this is in a section that is not loaded".into());
             }
+            Some(Base::Section(section)) => match self.global_in(expression, section) {
+                Some((name, offset)) => {
+                    (Base::Symbol(name.into()), implied, value.offset.wrapping_sub(offset))
+                }
+                None if is_relative && section == at.section => {
+                    let applied =
+                        implied.apply(self.field(at, width)?, at.offset, value.offset as u64);
+                    return applied
+                        .map(|()| None)
+                        .map_err(|_| "a branch reaches at most 128 KiB".into());
+                }
+                None => (Base::Section(section), implied, value.offset),
+            },
             Some(Base::Symbol(name)) => match specified(&name)? {
-                Some(specified) => specified,
-                None if fixup == Fixup::Data(8) || self.attributes.contains_key(&*name) => {
-                    (Base::Symbol(name), implied)
+                Some((symbol, kind)) => (symbol, kind, value.offset),
+                None if width == 8 || self.attributes.contains_key(&*name) => {
+                    (Base::Symbol(name), implied, value.offset)
                 }
                 // More likely a slip than a symbol of another file.
                 None => return Err(format!("`{name}` is not defined")),
             },
-            Some(section) => (section, implied),
         };
+        if kind == Relocation::Rel16 {
+            // LLVM leaves a branch to itself for the linker.
+            self.field(at, width)?.fill(0xff);
+        }
         match kind.width() == width {
-            true => Ok(Some(Pending { at, kind, base, addend: value.offset })),
+            true => Ok(Some(Pending { at, kind, base, addend })),
             false => Err("an address does not fit here".into()),
         }
+    }
+
+    fn field(&mut self, at: Position, width: usize) -> Result<&mut [u8], &'static str> {
+        let rest = self.sections.list[at.section].bytes.get_mut(at.offset as usize..);
+        rest.and_then(|rest| rest.get_mut(..width)).ok_or("this must be a number")
+    }
+
+    /// The symbol in `section` that an address is counted from, with its offset, if it is not local.
+    /// Another file may override such a symbol, so it is the linker's to resolve.
+    fn global_in(&mut self, expression: &Expression, section: usize) -> Option<(String, i64)> {
+        let mut addresses =
+            names_in(expression.text(), self.id.target).into_iter().filter_map(|name| {
+                let value = self.symbols.final_value(&name, expression.at).ok()??;
+                (value.base == Some(Base::Section(section))).then_some((name, value.offset))
+            });
+        let only = addresses.next().filter(|_| addresses.next().is_none())?;
+        (self.attributes.get(&only.0)?.binding != elf::STB_LOCAL).then_some(only)
     }
 
     /// Writes the descriptor, and returns its reference to the kernel's code.
@@ -116,14 +159,14 @@ impl Assembler<'_> {
             ));
         }
         let (name, at) = (block.name.text(), block.name.at);
-        let xnack = self.target.supports_xnack() && !self.target_id.contains("xnack-");
-        let descriptor =
-            kernel::descriptor(&settings, self.target, xnack).map_err(|it| block.name.error(it))?;
-        self.sections[at.section].bytes[at.offset as usize..][..Descriptor::BYTES]
+        let xnack = self.id.target.supports_xnack() && self.id.features.xnack != Some(false);
+        let descriptor = kernel::descriptor(&settings, self.id.target, xnack)
+            .map_err(|it| block.name.error(it))?;
+        self.sections.list[at.section].bytes[at.offset as usize..][..Descriptor::BYTES]
             .copy_from_slice(&descriptor.0);
         match self.symbols.final_value(name, at) {
             Ok(Some(Value { base: Some(Base::Section(code)), .. }))
-                if self.sections[code].is_code() => {}
+                if self.sections.list[code].is_code() => {}
             _ => {
                 return Err(block
                     .name
@@ -152,7 +195,7 @@ impl Assembler<'_> {
     fn number(&mut self, expression: &Expression) -> Result<i64, SyntaxError> {
         let value = self.symbols.finally(expression.text(), expression.at);
         match value.map_err(|message| expression.error(message))? {
-            Value { base: None, offset } => Ok(offset),
+            Value { base: None, offset, .. } => Ok(offset),
             Value { base: Some(Base::Symbol(name)), .. } => {
                 Err(expression.error(format!("`{name}` is not defined")))
             }
@@ -160,7 +203,7 @@ impl Assembler<'_> {
         }
     }
 
-    /// One symbol for each loaded section, then the local ones, then the rest.
+    /// One symbol for each section, then the local ones, then the rest.
     fn symbol_table(&mut self, pending: &[Pending]) -> Result<Vec<Symbol>, SyntaxError> {
         let referenced = pending.iter().filter_map(|it| match &it.base {
             Base::Symbol(name) => Some((name.to_string(), false)),
@@ -173,9 +216,8 @@ impl Assembler<'_> {
         names.sort();
         names.dedup_by(|later, first| later.0 == first.0);
 
-        let loaded = self.sections.iter().filter(|section| section.is_loaded());
-        let mut symbols: Vec<_> =
-            loaded.map(|section| Symbol::of_section(section.number)).collect();
+        let kept = self.sections.list.iter().filter_map(|section| section.number);
+        let mut symbols: Vec<_> = kept.map(Symbol::of_section).collect();
         for (name, optional) in names {
             let symbol = self.symbol(name)?;
             symbols.extend((symbol.section.is_some() || !optional).then_some(symbol));
@@ -193,10 +235,9 @@ impl Assembler<'_> {
             None => 0,
         };
         let (section, offset) = match self.symbols.final_value(&name, self.here()) {
-            Ok(Some(Value { base: Some(Base::Section(section)), offset })) => (
-                Some(&self.sections[section]).filter(|it| it.is_loaded()).map(|it| it.number),
-                offset as u64,
-            ),
+            Ok(Some(Value { base: Some(Base::Section(section)), offset, .. })) => {
+                (self.sections.list[section].number, offset as u64)
+            }
             _ => (None, 0),
         };
         if section.is_none() && binding == elf::STB_LOCAL {

@@ -60,18 +60,36 @@ fn comment_start(text: &str) -> Option<usize> {
     let starts_comment = |&(at, byte): &(usize, u8)| {
         byte == b';' || byte == b'/' && matches!(text.as_bytes().get(at + 1), Some(b'/' | b'*'))
     };
-    outside_strings(text).find(starts_comment).map(|(at, _)| at)
+    outside_literals(text).find(starts_comment).map(|(at, _)| at)
 }
 
-/// The bytes that are in no quoted string, with their positions.
-fn outside_strings(text: &str) -> impl Iterator<Item = (usize, u8)> {
-    let (mut quoted, mut escaped) = (false, false);
-    text.bytes().enumerate().filter(move |&(_, byte)| {
-        let outside = !quoted && byte != b'"';
-        quoted ^= byte == b'"' && !escaped;
-        escaped = quoted && byte == b'\\' && !escaped;
-        outside
+/// The bytes that are in no string or character literal, with their positions.
+pub(super) fn outside_literals(text: &str) -> impl Iterator<Item = (usize, u8)> {
+    let mut end_of_literal = 0;
+    text.bytes().enumerate().filter(move |&(at, byte)| {
+        if at >= end_of_literal && matches!(byte, b'"' | b'\'') {
+            end_of_literal = at + literal_length(&text[at..]);
+        }
+        at >= end_of_literal
     })
+}
+
+/// The length of the string or character literal that `text` starts with, or 0.
+pub(super) fn literal_length(text: &str) -> usize {
+    match text.as_bytes() {
+        [b'\'', b'\\', _, b'\'', ..] => 4,
+        [b'\'', _, b'\'', ..] => 3,
+        [b'"', rest @ ..] => {
+            let mut escaped = false;
+            let end = rest.iter().position(|&byte| {
+                let ends = byte == b'"' && !escaped;
+                escaped = byte == b'\\' && !escaped;
+                ends
+            });
+            end.map_or(text.len(), |end| end + 2)
+        }
+        _ => 0,
+    }
 }
 
 pub(super) fn is_name_character(c: char) -> bool {
@@ -92,7 +110,7 @@ pub(super) fn arguments(text: &str) -> Vec<&str> {
         return Vec::new();
     }
     let (mut pieces, mut start, mut depth) = (Vec::new(), 0, 0usize);
-    for (at, byte) in outside_strings(text) {
+    for (at, byte) in outside_literals(text) {
         match byte {
             b'(' | b'[' => depth += 1,
             b')' | b']' => depth = depth.saturating_sub(1),

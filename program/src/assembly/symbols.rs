@@ -33,22 +33,29 @@ pub(super) enum Base {
 pub(super) struct Value {
     pub base: Option<Base>,
     pub offset: i64,
+    /// It comes from an address, so LLVM's assembler knows it only once all is laid out.
+    is_late: bool,
 }
 
 impl Value {
-    pub fn number(offset: i64) -> Value {
-        Value { base: None, offset }
+    fn number(offset: i64) -> Value {
+        Value { base: None, offset, is_late: false }
+    }
+
+    fn undefined(name: &str) -> Value {
+        Value { base: Some(Base::Symbol(name.into())), offset: 0, is_late: true }
     }
 }
 
 impl From<Position> for Value {
     fn from(at: Position) -> Value {
-        Value { base: Some(Base::Section(at.section)), offset: at.offset as i64 }
+        Value { base: Some(Base::Section(at.section)), offset: at.offset as i64, is_late: true }
     }
 }
 
 #[derive(Clone)]
 enum Definition {
+    Label(Position),
     Known(Value),
     /// It names something that comes later in the file.
     Formula(Rc<str>, Position),
@@ -74,13 +81,24 @@ impl Symbols {
         self.definitions.keys().map(String::as_str)
     }
 
-    pub fn define(&mut self, name: &str, value: Value, at: Position) {
-        self.add(name, Definition::Known(value), at);
+    pub fn is_label(&self, name: &str) -> bool {
+        matches!(
+            self.definitions.get(name).map(Vec::as_slice),
+            Some([(_, Definition::Label(_)), ..])
+        )
+    }
+
+    pub fn define_label(&mut self, name: &str, at: Position) {
+        self.add(name, Definition::Label(at), at);
+    }
+
+    pub fn define_number(&mut self, name: &str, number: i64, at: Position) {
+        self.add(name, Definition::Known(Value::number(number)), at);
     }
 
     /// Sets a variable to an expression, which is evaluated now if it can be.
     pub fn assign(&mut self, name: &str, text: &str, at: Position) -> Result<(), String> {
-        let definition = match self.so_far(text, at)? {
+        let definition = match evaluate(text, self.target, &mut |name| self.known(name, at))? {
             Some(value) => Definition::Known(value),
             // The expression sees the variable's old value, not this one.
             None => {
@@ -109,25 +127,48 @@ impl Symbols {
         (index < definitions.len()).then_some((key, index))
     }
 
-    /// The value of a name, if the lines so far settle it.
-    pub fn known(&self, name: &str, at: Position) -> Option<Value> {
+    /// The value of a name, unless that is still a formula.
+    fn known(&self, name: &str, at: Position) -> Option<Value> {
         if name == "." {
             return Some(at.into());
         }
         let (key, index) = self.find(name, at)?;
         match &self.definitions[key][index].1 {
+            &Definition::Label(at) => Some(at.into()),
             Definition::Known(value) => Some(value.clone()),
             Definition::Formula(..) => None,
         }
     }
 
-    /// The value of an expression, if the lines so far settle it.
-    pub fn so_far(&self, text: &str, at: Position) -> Result<Option<Value>, String> {
-        evaluate(text, self.target, &|name| self.known(name, at))
+    /// The value of a name, if the lines so far settle it.
+    pub fn so_far_named(&mut self, name: &str, at: Position) -> Option<Value> {
+        self.settle_early(name, at, 0)
     }
 
-    pub fn constant(&self, text: &str, at: Position) -> Option<i64> {
-        self.so_far(text, at).ok()?.filter(|value| value.base.is_none()).map(|value| value.offset)
+    fn settle_early(&mut self, name: &str, at: Position, depth: usize) -> Option<Value> {
+        if let Some(value) = self.known(name, at) {
+            return Some(value);
+        }
+        let (key, index) = self.find(name, at).filter(|_| depth <= MAX_CHAIN)?;
+        let Definition::Formula(text, at) = self.definitions[key][index].1.clone() else {
+            return None;
+        };
+        for name in names_in(&text, self.target) {
+            self.settle_early(&name, at, depth + 1)?;
+        }
+        let value = evaluate(&text, self.target, &mut |name| self.known(name, at)).ok()??;
+        self.definitions.get_mut(key)?[index].1 = Definition::Known(value.clone());
+        Some(value)
+    }
+
+    /// The value of a name that an operand can take as if its digits stood there.
+    pub fn plain_number(&mut self, name: &str, at: Position) -> Option<i64> {
+        self.so_far_named(name, at).filter(|value| !value.is_late).map(|value| value.offset)
+    }
+
+    /// The value of an expression, if the lines so far settle it.
+    pub fn so_far(&mut self, text: &str, at: Position) -> Result<Option<Value>, String> {
+        evaluate(text, self.target, &mut |name| self.so_far_named(name, at))
     }
 
     /// The value of an expression once the whole file is read.
@@ -145,11 +186,10 @@ impl Symbols {
         for name in names_in(text, self.target) {
             self.settle(&name, at, depth)?;
         }
-        let value = |name: &str| {
-            self.known(name, at)
-                .or_else(|| Some(Value { base: Some(Base::Symbol(name.into())), offset: 0 }))
-        };
-        evaluate(text, self.target, &value)?.ok_or_else(|| "this has no value".into())
+        evaluate(text, self.target, &mut |name| {
+            self.known(name, at).or_else(|| Some(Value::undefined(name)))
+        })?
+        .ok_or_else(|| "this has no value".into())
     }
 
     fn settle(&mut self, name: &str, at: Position, depth: usize) -> Result<(), String> {
@@ -162,8 +202,7 @@ impl Symbols {
         }
         let resolved = self.resolve(&text, at, depth + 1);
         // A failure is remembered too, or each variable of a long cycle would walk it again.
-        let undefined = Value { base: Some(Base::Symbol(name.into())), offset: 0 };
-        let value = resolved.clone().unwrap_or(undefined);
+        let value = resolved.clone().unwrap_or(Value::undefined(name));
         if let Some(definitions) = self.definitions.get_mut(key) {
             definitions[index].1 = Definition::Known(value);
         }
@@ -171,7 +210,7 @@ impl Symbols {
     }
 }
 
-fn names_in(text: &str, target: Target) -> Vec<String> {
+pub(super) fn names_in(text: &str, target: Target) -> Vec<String> {
     let mut names = Vec::new();
     // A mistake in the text is reported when it is evaluated.
     let _ = integer(text, target, &mut |name| {
@@ -185,11 +224,12 @@ fn names_in(text: &str, target: Target) -> Vec<String> {
 fn evaluate(
     text: &str,
     target: Target,
-    value_of: &dyn Fn(&str) -> Option<Value>,
+    value_of: &mut dyn FnMut(&str) -> Option<Value>,
 ) -> Result<Option<Value>, String> {
-    let mut bases = Vec::new();
+    let (mut bases, mut is_late) = (Vec::new(), false);
     let offset = integer(text, target, &mut |name| {
         let value = value_of(name)?;
+        is_late |= value.is_late;
         bases.extend(value.base.filter(|base| bases.len() <= MAX_BASES && !bases.contains(base)));
         Some(value.offset)
     })?;
@@ -197,7 +237,7 @@ fn evaluate(
     if bases.len() > MAX_BASES {
         return Err("this combines too many undefined symbols and sections".into());
     }
-    let mut value = Value::number(offset);
+    let mut value = Value { base: None, offset, is_late };
     for base in bases {
         let moved = integer(text, target, &mut |name| {
             let value = value_of(name)?;

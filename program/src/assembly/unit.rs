@@ -3,13 +3,13 @@
 use object::write::elf::{FileHeader, Rel, SectionHeader, Sym, Writer};
 use object::{Endianness, elf};
 
-use crate::object::{ABI_VERSION_OF_V4, HSA_ABI, Relocation};
+use crate::object::Relocation;
 
 #[derive(Debug)]
 pub(super) struct Unit {
     pub e_flags: u32,
-    /// The code object version, 4 to 6.
-    pub version: u8,
+    pub os: elf::OsAbi,
+    pub abi_version: u8,
     pub sections: Vec<Section>,
     /// The local ones come first.
     pub symbols: Vec<Symbol>,
@@ -18,8 +18,8 @@ pub(super) struct Unit {
 #[derive(Debug)]
 pub(super) struct Section {
     pub name: String,
-    /// If it is loaded, its number in the ELF file.
-    pub number: usize,
+    /// Its number in the ELF file, unless it is left out.
+    pub number: Option<usize>,
     pub kind: elf::SectionType,
     pub flags: elf::SectionFlags,
     pub alignment: u64,
@@ -32,7 +32,11 @@ impl Section {
         self.flags.0 & elf::SHF_EXECINSTR.0 != 0
     }
 
-    /// The others, which hold debug information and comments, are left empty and not written.
+    /// What the file holds of it.
+    fn stored(&self) -> &[u8] {
+        if self.kind == elf::SHT_NOBITS { &[] } else { &self.bytes }
+    }
+
     pub fn is_loaded(&self) -> bool {
         self.flags.0 & elf::SHF_ALLOC.0 != 0
     }
@@ -76,7 +80,7 @@ impl Symbol {
 
 impl Unit {
     pub fn to_elf(&self) -> object::write::Result<Vec<u8>> {
-        let sections: Vec<_> = self.sections.iter().filter(|it| it.is_loaded()).collect();
+        let sections: Vec<_> = self.sections.iter().filter(|it| it.number.is_some()).collect();
         let relocated = || sections.iter().zip(1..).filter(|(it, _)| !it.references.is_empty());
         let table_names: Vec<_> = relocated().map(|(it, _)| format!(".rela{}", it.name)).collect();
         let mut file = Vec::new();
@@ -86,7 +90,7 @@ impl Unit {
         let mut contents = Vec::new();
         for section in &sections {
             elf.reserve_section_index();
-            let offset = elf.reserve(section.bytes.len() as u64, section.alignment);
+            let offset = elf.reserve(section.stored().len() as u64, section.alignment);
             contents.push((elf.add_section_name(section.name.as_bytes()), offset));
         }
         let mut tables = Vec::new();
@@ -107,7 +111,7 @@ impl Unit {
         elf.write_file_header(&self.header())?;
         for section in &sections {
             elf.write_align(section.alignment);
-            elf.write(&section.bytes);
+            elf.write(section.stored());
         }
         relocated().for_each(|(section, _)| write_references(&mut elf, section));
         self.write_symbols(&mut elf, &names);
@@ -136,8 +140,8 @@ impl Unit {
 
     fn header(&self) -> FileHeader {
         FileHeader {
-            os_abi: HSA_ABI,
-            abi_version: ABI_VERSION_OF_V4 + self.version - 4,
+            os_abi: self.os,
+            abi_version: self.abi_version,
             e_type: elf::ET_REL,
             e_machine: elf::EM_AMDGPU,
             e_entry: 0,

@@ -1,7 +1,7 @@
 //! What LLVM's alias analyses may conclude from a function's memory operands.
 
-use super::ir::{Base, IntegerRange, IrFunction, Metadata, Nodes, entities};
 use super::memory_operand::{MemoryOperand, PointerInfo};
+use crate::ir::{Base, IntegerRange, IrFunction, Metadata, Nodes, entities};
 use crate::{Function, Program};
 
 /// Answers questions about the memory operands of one function.

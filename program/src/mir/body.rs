@@ -5,14 +5,17 @@ use wavefold_isa::{BlockId, InstFlags, Target};
 
 use super::header::Header;
 use super::instruction::Resolver;
-use super::keywords::physical_register;
+use super::keywords::{is_physical_register, physical_register};
 use super::line::{Line, without_comment};
 use super::scanner::Scanner;
-use super::source::{Successors, successor_labels};
 use super::syntax::Value;
 use super::virtuals::Virtuals;
 use crate::analysis::Cfg;
+use crate::mir_source::Successors;
 use crate::{Block, Function, SyntaxError};
+
+/// The name of a function that was pasted without one.
+const UNNAMED: &str = "function";
 
 /// Reads a body. If `unmodelled` gives a reason, every instruction is kept as text.
 pub(super) fn read(
@@ -27,7 +30,7 @@ pub(super) fn read(
         .filter(|(_, text)| !text.is_empty())
         .collect();
     let pieces: Vec<_> = code.chunk_by(|_, (_, text)| !is_label(text)).collect();
-    let mut function = Function::new(header.name.as_deref().unwrap_or(super::UNNAMED));
+    let mut function = Function::new(header.name.as_deref().unwrap_or(UNNAMED));
     function.mode = header.mode;
     function.frame = header.frame.clone();
     function.source.stack_ids.clone_from(&header.stack_ids);
@@ -82,6 +85,13 @@ fn labelled_block(line: Line<'_>, text: &str) -> Result<Block, SyntaxError> {
     let mut block = Block::default();
     block.source.label =
         Some(number.parse().map_err(|_| line.error(name, "expected the block's number"))?);
+    let (ir_name, attributes) = suffix.split_at(suffix.find('(').unwrap_or(suffix.len()));
+    let ir_name = ir_name.trim_end();
+    let is_name = ir_name.starts_with('.') && !ir_name.contains(['=', ':', ',', '%']);
+    let is_list = attributes.trim_end().ends_with(')');
+    if !(is_name || ir_name.is_empty()) || !(is_list || attributes.is_empty()) {
+        return Err(line.error(suffix, "expected `.name`, attributes in brackets, or `:`"));
+    }
     suffix.trim_end().clone_into(&mut block.source.suffix);
     Ok(block)
 }
@@ -95,10 +105,14 @@ fn fill(
     let mut open_bundle = None;
     block.insts.reserve_exact(content.len());
     for &(line, text) in content {
-        if let Some(list) = text.strip_prefix("liveins:") {
+        let is_attribute = text.starts_with("liveins:") || text.starts_with("successors:");
+        if is_attribute && !block.insts.is_empty() {
+            let error = line.error(text, "this must stand before the block's instructions");
+            return Err(error.with_help("a label such as `bb.1:` may be missing".to_owned()));
+        } else if let Some(list) = text.strip_prefix("liveins:") {
             add_live_ins(block, line, list, resolver.target)?;
         } else if let Some(list) = text.strip_prefix("successors:") {
-            add_successors(block, line, list, next_label)?;
+            add_successors(block, line, list, next_label, &resolver.labels)?;
         } else if text == "}" {
             open_bundle.take().ok_or_else(|| line.error(text, "no bundle is open here"))?;
         } else {
@@ -107,7 +121,10 @@ fn fill(
             inst.flags.set(InstFlags::BUNDLED, open_bundle.is_some());
             block.insts.push(inst);
             if instruction.len() < text.len() {
-                open_bundle = Some((line, &text[text.len() - 1..]));
+                let brace = &text[text.len() - 1..];
+                if open_bundle.replace((line, brace)).is_some() {
+                    return Err(line.error(brace, "a bundle is already open"));
+                }
             }
         }
     }
@@ -122,8 +139,9 @@ fn add_live_ins(
     target: Target,
 ) -> Result<(), SyntaxError> {
     for word in Scanner::new(line, list).list()? {
-        let Value::Physical(name) = word.value else {
-            return Err(line.error(word.text, "expected a physical register"));
+        let name = match word.value {
+            Value::Physical(name) if is_physical_register(name, target) => name,
+            _ => return Err(line.error(word.text, "expected a physical register")),
         };
         let reg = physical_register(name, target).and_then(|operand| operand.reg());
         block.live_ins.extend(reg);
@@ -137,6 +155,7 @@ fn add_successors(
     line: Line<'_>,
     list: &str,
     next_label: Option<u32>,
+    labels: &FxHashMap<u32, BlockId>,
 ) -> Result<(), SyntaxError> {
     block.is_dead_end |= block.source.successors.is_none() && next_label.is_some();
     let successors = block.source.successors.get_or_insert_default();
@@ -144,6 +163,9 @@ fn add_successors(
         let Value::Block(label) = word.value else {
             return Err(line.error(word.text, "expected a block, such as `%bb.1`"));
         };
+        if !labels.contains_key(&label) {
+            return Err(line.error(word.text, format!("this function has no block `bb.{label}`")));
+        }
         block.is_dead_end &= Some(label) != next_label;
         let probability = word.text.find('(').map_or("", |at| &word.text[at..]);
         successors.declared.push(format!("%bb.{label}{probability}"));
@@ -159,4 +181,8 @@ fn record_successors(function: &mut Function) {
             *derived = labels;
         }
     }
+}
+
+pub(super) fn successor_labels(function: &Function, cfg: &Cfg, block: BlockId) -> Vec<Option<u32>> {
+    cfg.successors(block).iter().map(|to| function.blocks[to.0 as usize].source.label).collect()
 }

@@ -5,8 +5,8 @@
 
 use wavefold_isa::RegFlags;
 
-use super::ir;
 use super::syntax::{Statement, Value, Word};
+use crate::ir;
 
 /// The text before each register, and after the last. `None` if it is not modelled.
 pub(super) fn pieces(statement: &Statement<'_>) -> Option<Vec<String>> {

@@ -8,11 +8,12 @@ use wavefold_isa::{
 };
 
 use super::header::Header;
+use super::inline_asm;
 use super::keywords::{TARGET_FLAGS, lookup, physical_register, run_of};
 use super::syntax::{Statement, Value, Word};
 use super::virtuals::{Refusal, Virtuals};
-use super::{inline_asm, ir};
 use crate::analysis::Location;
+use crate::ir;
 use crate::{Function, SymbolRef, SyntaxError};
 
 /// Searching the table for near matches is slow, and a function's first few say enough.
@@ -35,7 +36,7 @@ pub fn broken_rule<'f>(function: &'f Function, inst: &Inst) -> Option<&'f str> {
 pub(super) struct Resolver {
     pub target: Target,
     virtuals: Virtuals,
-    labels: FxHashMap<u32, BlockId>,
+    pub labels: FxHashMap<u32, BlockId>,
     /// The position of each stack object, by its number and whether it is fixed.
     stack: FxHashMap<(u32, bool), u32>,
     symbols: Vec<SymbolRef>,

@@ -115,6 +115,16 @@ pub(super) fn physical_register(name: &str, target: Target) -> Option<Operand> {
     fits.then(|| Reg::physical(file, range.start + first, dwords).into())
 }
 
+/// Whether LLVM has the register `$name`, modelled or not.
+pub(super) fn is_physical_register(name: &str, target: Target) -> bool {
+    const OTHERS: [&str; 9] =
+        ["mode", "sgpr10", "sgpr_null", "ttmp", "tba", "tma", "src_", "flat_scr", "pc_reg"];
+    let whole = name.strip_suffix("_lo16").or(name.strip_suffix("_hi16")).unwrap_or(name);
+    let last = name.rsplit('_').next().unwrap_or(name);
+    physical_register(whole, target).is_some()
+        || OTHERS.iter().any(|prefix| name.starts_with(prefix) || last.starts_with(prefix))
+}
+
 /// The name of a physical register or special source, without its `$`.
 pub(super) fn physical_name(operand: Operand, target: Target) -> String {
     if let Some(word) = word_for(NAMED_REGISTERS, &operand) {

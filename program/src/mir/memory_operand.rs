@@ -2,7 +2,7 @@
 
 use wavefold_isa::Inst;
 
-use super::ir::{Cursor, MetadataId, Token, entities};
+use crate::ir::{Cursor, MetadataId, Token, entities};
 
 /// How an atomic access or a fence is ordered with other accesses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,12 +3,13 @@
 use wavefold_isa::{Reg, RegFile, Target};
 
 use super::header::Header;
-use super::ir::{self, Float, Module, Parameter, Shape, Signature, Type};
-use crate::limits::MAX_IMAGE_BYTES;
-use crate::read::settle_target;
+use crate::ir::{self, Float, Module, Parameter, Shape, Signature, Type};
+use crate::limits::{Limit, MAX_ARGUMENT_BYTES, MAX_IMAGE_BYTES};
+use crate::options::settle_target;
+use crate::target_id::{Features, TargetId};
 use crate::{
     AddressSpace, Argument, ArgumentKind, EntryRegister, EntryValue, Global, GlobalPointer, Hidden,
-    Kernel, ReadError, ScalarType,
+    Kernel, KernelKind, ReadError, ScalarType,
 };
 
 /// The processor that a function's attributes name.
@@ -16,6 +17,42 @@ pub(super) fn processor<'a>(signature: &Signature<'a>) -> Option<&'a str> {
     signature
         .attribute("target-cpu")
         .filter(|name| !name.is_empty() && !name.starts_with("generic"))
+}
+
+/// The features of a function: those that its attributes set, and those that were asked for.
+pub(super) fn target_id(
+    signature: Option<&Signature<'_>>,
+    asked: TargetId,
+) -> Result<TargetId, ReadError> {
+    let list = signature.and_then(|it| it.attribute("target-features")).unwrap_or("");
+    let setting = |name: &str, supported: bool| {
+        let signs = list.rsplit(',').filter_map(|feature| feature.strip_suffix(name));
+        signs.filter(|_| supported).find(|sign| sign.len() == 1).map(|sign| sign == "+")
+    };
+    let stated = signature.and_then(processor).and_then(TargetId::of_processor);
+    let features = Features {
+        xnack: setting("xnack", asked.target.supports_xnack()),
+        sram_ecc: setting("sramecc", asked.target.supports_sramecc()),
+        generic: stated.unwrap_or(asked).features.generic,
+    };
+    let found = TargetId { features, ..asked };
+    let features = features.combine(asked.features);
+    Ok(TargetId { features: features.ok_or(ReadError::WrongFeatures { found, asked })?, ..asked })
+}
+
+/// Refuses a kernel whose arguments are over the limit.
+pub(super) fn check_argument_size(signature: &Signature<'_>) -> Result<(), ReadError> {
+    let end = signature.parameters.iter().flatten().try_fold(0_u64, |end, parameter| {
+        end.checked_next_multiple_of(parameter.align)?.checked_add(parameter.stored.size)
+    });
+    match is_kernel(signature) && end.is_none_or(|end| end > MAX_ARGUMENT_BYTES) {
+        true => Err(ReadError::TooLarge(Limit::Arguments)),
+        false => Ok(()),
+    }
+}
+
+fn is_kernel(signature: &Signature<'_>) -> bool {
+    matches!(signature.convention, Some("amdgpu_kernel" | "spir_kernel"))
 }
 
 /// The processor that a triple such as `amdgpu9.42-amd-amdhsa` names: here `gfx942`.
@@ -59,7 +96,7 @@ pub(super) fn target(
 pub(super) fn globals(module: &Module<'_>) -> Result<Vec<Global>, ReadError> {
     let initializers = module.globals.iter().filter_map(|global| global.initializer.as_ref());
     if initializers.map(written_length).fold(0, u64::saturating_add) > MAX_IMAGE_BYTES {
-        return Err(ReadError::too_large("the data of the globals", MAX_IMAGE_BYTES));
+        return Err(ReadError::TooLarge(Limit::Image));
     }
     Ok(module.globals.iter().map(global).collect())
 }
@@ -118,7 +155,7 @@ pub(super) fn kernel(
     header: &Header,
     live_ins: &[Reg],
 ) -> Option<(Kernel, Vec<EntryRegister>)> {
-    if !matches!(signature.convention, Some("amdgpu_kernel" | "spir_kernel")) {
+    if !is_kernel(signature) {
         return None;
     }
     let mut registers = header.entry_registers.clone();
@@ -145,6 +182,11 @@ pub(super) fn kernel(
         dynamic_stack: header.stack_grows,
         max_group_size: number("amdgpu-flat-work-group-size", 1),
         required_group_size: signature.required_group_size,
+        kind: match (signature.attribute("device-init"), signature.attribute("device-fini")) {
+            (Some(_), _) => KernelKind::Constructor,
+            (_, Some(_)) => KernelKind::Destructor,
+            _ => KernelKind::Normal,
+        },
         ..Kernel::default()
     };
     Some((kernel, registers))
@@ -186,8 +228,6 @@ const HIDDEN_BYTES: u32 = 256;
 const OLD_HIDDEN_BYTES: u32 = 56;
 /// With no operating system in the triple, nine words about the grid precede the arguments.
 const GRID_PREFIX_BYTES: u32 = 36;
-/// Far more than any runtime passes.
-const MAX_ARGUMENT_BYTES: u64 = 1 << 24;
 
 fn arguments(module: &Module<'_>, signature: &Signature<'_>) -> Option<(Vec<Argument>, u32)> {
     let has_system =

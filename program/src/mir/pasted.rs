@@ -8,17 +8,16 @@ use super::line::Line;
 use crate::{StackObject, SyntaxError};
 
 /// Lines of a dump that say nothing that the instructions do not.
-const IGNORED: [&str; 8] = [
+const IGNORED: [&str; 6] = [
     "Function Live Ins:",
     "Frame Objects:",
     "save/restore points:",
     "save points",
     "restore points",
     "Jump Tables:",
-    "---",
-    "...",
 ];
 
+const END: &str = "# End machine code";
 const START: &str = "# Machine code for function ";
 
 /// Each function's header and the lines of its body.
@@ -30,6 +29,7 @@ pub(super) fn split(text: &str) -> Result<Vec<(Header, Vec<Line<'_>>)>, SyntaxEr
     if inside {
         functions.push((Header::unknown(), Vec::new()));
     }
+    let mut has_code = false;
     for line in lines(text) {
         let code = line.text.trim();
         if let Some(title) = code.strip_prefix(START) {
@@ -41,8 +41,16 @@ pub(super) fn split(text: &str) -> Result<Vec<(Header, Vec<Line<'_>>)>, SyntaxEr
             functions
                 .push((Header { name: Some(name.to_owned()), ..Header::unknown() }, Vec::new()));
             inside = true;
-        } else if code.starts_with("# End machine code") {
-            inside = false;
+        } else if code.starts_with(END) || matches!(code, "---" | "...") {
+            if code.starts_with(END) && !inside {
+                return Err(line.error(code, "the first line of this function's dump is missing"));
+            }
+            if inside && !names.is_empty() && !code.starts_with(END) {
+                return Err(line.error(code, "a part of the dump seems to be left out here"));
+            }
+            inside &= code == "---" && !has_code;
+        } else if !inside && is_code(code, names.is_empty() && !functions.is_empty()) {
+            return Err(line.error(code, "this stands outside every function"));
         } else if let (true, Some((header, body))) = (inside, functions.last_mut()) {
             if let Some(object) = code.strip_prefix("fi#") {
                 let added = add_stack_object(header, object);
@@ -50,11 +58,20 @@ pub(super) fn split(text: &str) -> Result<Vec<(Header, Vec<Line<'_>>)>, SyntaxEr
                     line.error(code, "expected a stack object, as in `fi#0: size=4, align=4`")
                 })?;
             } else if !IGNORED.iter().any(|prefix| code.starts_with(prefix)) {
+                has_code |= is_code(code, true);
                 body.push(line);
             }
         }
     }
     Ok(functions)
+}
+
+/// After a bare body only comments may follow. Around dumps, only a block's label is surely code.
+fn is_code(text: &str, is_bare_body: bool) -> bool {
+    match is_bare_body {
+        true => !text.is_empty() && !text.starts_with([';', '#']),
+        false => text.starts_with("bb.") && text.ends_with(':'),
+    }
 }
 
 /// Reads `0: size=4, align=4, at location [SP+8]`. Fixed objects come first, and count up to -1.

@@ -13,7 +13,17 @@ use super::keywords::{
 };
 use super::line::item_length;
 use crate::analysis::{DefUse, Location, implied};
-use crate::{Function, SymbolRef};
+use crate::{Function, Program, ProgramKind, SymbolRef};
+
+impl Program {
+    /// An instruction of `function` as text: MIR in a program that was MIR, or else assembly.
+    pub fn instruction_text(&self, function: &Function, inst: &Inst) -> String {
+        match self.kind {
+            ProgramKind::Mir => instruction_text(function, inst, self.target),
+            _ => inst.display(self.target).to_string(),
+        }
+    }
+}
 
 /// One of a function's instructions as MIR, without its debug location and memory operands.
 pub fn instruction_text(function: &Function, inst: &Inst, target: Target) -> String {

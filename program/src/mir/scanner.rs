@@ -2,23 +2,11 @@
 
 use wavefold_isa::{InstFlags, RegFlags};
 
+use super::annotation;
 use super::keywords::{INSTRUCTION_FLAGS, REGISTER_FLAGS, lookup};
 use super::line::{Line, item_length, unquoted};
 use super::syntax::{Statement, Value, Virtual, Word};
 use crate::SyntaxError;
-
-/// Words that end the operands and start the annotation.
-const ANNOTATIONS: [&str; 9] = [
-    "debug-location",
-    "debug-instr-number",
-    "pre-instr-symbol",
-    "post-instr-symbol",
-    "heap-alloc-marker",
-    "pcsections",
-    "mmra",
-    "cfi-type",
-    "deactivation-symbol",
-];
 
 /// The operands that start with `%` and are only stepped over.
 const NOT_MODELLED: [&str; 4] = ["%const.", "%jump-table.", "%ir-block.", "%ir."];
@@ -74,6 +62,7 @@ impl<'a> Scanner<'a> {
         let start = self.rest;
         self.operands(is_free_form(opcode), &mut operands)?;
         let operand_text = self.since(start);
+        annotation::check(self.line, self.rest)?;
         Ok(Statement {
             line: self.line,
             text,
@@ -91,7 +80,7 @@ impl<'a> Scanner<'a> {
         operands: &mut Vec<Word<'a>>,
     ) -> Result<(), SyntaxError> {
         let at_annotation =
-            |s: &Self| s.rest.starts_with("::") || ANNOTATIONS.contains(&s.peek_word());
+            |s: &Self| s.rest.starts_with("::") || annotation::KEYWORDS.contains(&s.peek_word());
         if self.rest.is_empty() {
             return Ok(());
         }

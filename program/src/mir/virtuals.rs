@@ -7,8 +7,8 @@ use super::header::Header;
 use super::keywords::{physical_register, run_of};
 use super::line::Line;
 use super::scanner::Scanner;
-use super::source::FunctionSource;
 use super::syntax::Virtual;
+use crate::mir_source::FunctionSource;
 use crate::{Function, SyntaxError};
 
 /// Why an operand gives no register.

@@ -5,10 +5,10 @@ use std::fmt::{self, Display, Formatter};
 
 use wavefold_isa::{BlockId, InstFlags, Opcode, Reg, Target, VirtualId};
 
+use super::body::successor_labels;
 use super::header::MODE_KEYS;
 use super::keywords::physical_name;
 use super::print::{Printer, symbol_name};
-use super::source::successor_labels;
 use crate::analysis::{Cfg, DefUse};
 use crate::{Block, Function, Mode, Program};
 

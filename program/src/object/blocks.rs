@@ -13,14 +13,17 @@ pub(super) fn function(
     mut code: Vec<Decoded>,
     image: &Image,
 ) -> Option<Function> {
-    if !outline.sized {
+    if !outline.sized || code.last().is_some_and(|last| last.end() > outline.code.end) {
         trim_padding(&mut code);
         if code.is_empty() && outline.descriptor.is_none() {
             return None;
         }
     }
     mark_undefined_symbols(&mut code, image);
-    let starts = block_starts(&code);
+    // Code that it shares with an earlier kernel lies before its entry.
+    let entry = Some(outline.code.start)
+        .filter(|&entry| code.first().is_some_and(|first| first.address < entry));
+    let mut starts = block_starts(&code, entry);
     let mut function = Function::new(&outline.name);
     let position = |address| code.partition_point(|decoded| decoded.address < address);
     let ends = starts.iter().skip(1).copied().chain([u64::MAX]).map(position);
@@ -30,6 +33,12 @@ pub(super) fn function(
         first = end;
     }
     let mut block = 0;
+    if let Some(entry) = entry {
+        starts.insert(0, 0);
+        let to = Operand::Block(BlockId(starts.partition_point(|&start| start < entry) as u32));
+        let insts = vec![Inst::new(Opcode::S_BRANCH, Form::Only, [], [to.into()])];
+        function.blocks.insert(0, Block { insts, ..Block::default() });
+    }
     for decoded in code {
         block += usize::from(starts.get(block + 1) == Some(&decoded.address));
         let inst = instruction(decoded, &starts, &mut function.texts);
@@ -64,11 +73,11 @@ fn mark_undefined_symbols(code: &mut [Decoded], image: &Image) {
 }
 
 /// The sorted addresses at which blocks start. The end of the code is one if a branch leads there.
-fn block_starts(code: &[Decoded]) -> Vec<u64> {
+fn block_starts(code: &[Decoded], entry: Option<u64>) -> Vec<u64> {
     let end = code.last().map(Decoded::end);
     let is_instruction =
         |address: &u64| code.binary_search_by_key(address, |it| it.address).is_ok();
-    let mut starts = Vec::new();
+    let mut starts = Vec::from_iter(entry);
     for (index, decoded) in code.iter().enumerate() {
         if index == 0 || has(&code[index - 1], Traits::BRANCH | Traits::NO_FALLTHROUGH) {
             starts.push(decoded.address);

@@ -7,7 +7,7 @@ use wavefold_isa::{Field, Inst, Opcode, Operand, Target};
 
 use super::image::Section;
 use crate::ReadError;
-use crate::limits::MAX_INSTRUCTIONS;
+use crate::limits::Limit;
 
 /// `s_nop 0`, with which compilers pad code, and zero, with which linkers do.
 const PADDING: [[u8; 4]; 2] = [0xbf80_0000_u32.to_le_bytes(), [0; 4]];
@@ -98,8 +98,7 @@ pub(super) fn decode_range<'a>(
     let code = section.slice(range.clone());
     // Counting first refuses them before they take any memory.
     if code.len() / 4 >= room && decode(code, 0, target).nth(room).is_some() {
-        let limit = format!("{MAX_INSTRUCTIONS}; --kernel reads less of a library");
-        return Err(ReadError::TooLarge { what: "the number of instructions", limit });
+        return Err(ReadError::TooLarge(Limit::Instructions));
     }
     Ok(decode(code, range.start, target).collect())
 }

@@ -1,6 +1,6 @@
 //! The 64-byte kernel descriptor, which tells the hardware how to start a kernel's waves.
 
-use crate::EntryValue;
+use crate::{EntryValue, ReadError};
 
 /// A run of bits in the descriptor.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -73,6 +73,9 @@ pub(crate) const USER_SGPRS: [(Field, EntryValue, u32); 7] = [
     (PRIVATE_SEGMENT_SIZE, EntryValue::PrivateSegmentSize, 1),
 ];
 
+/// The size of an `amd_kernel_code_t`.
+pub(crate) const KERNEL_CODE_BYTES: usize = 256;
+
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Descriptor(pub [u8; Descriptor::BYTES]);
 
@@ -97,6 +100,25 @@ impl Descriptor {
     pub fn set(&mut self, field: Field, value: u32) {
         let word = self.word(field.word) & !(field.max() << field.shift) | value << field.shift;
         self.0[field.word..][..4].copy_from_slice(&word.to_le_bytes());
+    }
+
+    /// What an `amd_kernel_code_t`, the header of a kernel in code object version 2, says.
+    pub fn of_kernel_code(code: &[u8; KERNEL_CODE_BYTES]) -> Result<Descriptor, ReadError> {
+        let word = |at: usize| u32::from_le_bytes(std::array::from_fn(|i| code[at + i]));
+        let properties = word(PROPERTIES);
+        if properties >> 7 & 7 != 0 {
+            return Err(ReadError::Unsupported("a kernel that enables `grid_workgroup_count`"));
+        }
+        let mut descriptor = Descriptor([0; Descriptor::BYTES]);
+        // The entry's offset, the two resource words and the user SGPRs stand where they still do.
+        for kept in [Self::ENTRY_OFFSET_AT..Self::ENTRY_OFFSET_AT + 8, RSRC1..PROPERTIES + 1] {
+            descriptor.0[kept.clone()].copy_from_slice(&code[kept]);
+        }
+        descriptor.set(DYNAMIC_STACK, properties >> 20 & 1);
+        for (field, at) in [(SCRATCH_BYTES, 60), (LDS_BYTES, 64), (KERNARG_BYTES, 72)] {
+            descriptor.set(field, word(at));
+        }
+        Ok(descriptor)
     }
 
     /// The address of the first instruction, for a descriptor that lies at `address`.

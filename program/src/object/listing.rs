@@ -1,15 +1,15 @@
 //! Machine code as text that `llvm-mc` assembles into the same bytes.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
 use wavefold_isa::Target;
 
 use super::code::{self, Decoded, pc_relative_address};
-use super::container;
 use super::image::Image;
 use super::outline::{self, Names};
-use crate::assembly::quoted;
+use super::{container, loader, offload};
 use crate::choose::answers_to;
 use crate::limits::MAX_INSTRUCTIONS;
 use crate::{ReadError, ReadOptions};
@@ -25,7 +25,7 @@ pub fn disassemble(
     options: &ReadOptions,
     out: &mut dyn FnMut(&str),
 ) -> Result<usize, ReadError> {
-    if !super::is_binary(file) {
+    if !offload::is_binary(file) {
         return Err(ReadError::NotObject);
     }
     let (target, objects) = container::code_objects(file, options)?;
@@ -34,7 +34,7 @@ pub fn disassemble(
     listing.print(format_args!("\t.text"));
     let mut listed = 0;
     for (number, object) in objects.iter().enumerate() {
-        let image = Image::load(object, 0)?;
+        let image = loader::load(&object.bytes, 0)?;
         listed += listing.image(&image, number, options.function.as_deref())?;
     }
     Ok(listed)
@@ -73,15 +73,16 @@ impl Listing<'_> {
         only: Option<&str>,
     ) -> Result<usize, ReadError> {
         let mut listed = 0;
-        for outline in outline::functions(image, &mut self.names)? {
-            if only.is_some_and(|name| !answers_to(&outline.name, name)) {
-                continue;
-            }
-            let range = outline.start..outline.code.end;
-            let code = code::decode_range(outline.section, range, self.target, MAX_INSTRUCTIONS)?;
+        let mut outlines = outline::functions(image, &mut self.names)?;
+        outlines.retain(|outline| only.is_none_or(|name| answers_to(&outline.name, name)));
+        for sharing in outlines.chunk_by(|a, b| a.start == b.start) {
+            let (section, range) = (sharing[0].section, sharing[0].start..sharing[0].code.end);
+            let code = code::decode_range(section, range, self.target, MAX_INSTRUCTIONS)?;
             if !code.iter().all(Decoded::is_padding) {
-                self.function_label(&outline.name, outline.descriptor.is_some());
-                listed += 1;
+                sharing
+                    .iter()
+                    .for_each(|it| self.function_label(&it.name, it.descriptor.is_some()));
+                listed += sharing.len();
             }
             self.code(&code, image, number);
         }
@@ -148,4 +149,11 @@ fn text(decoded: &Decoded, target: Target) -> Result<String, String> {
     let inst = decoded.inst.as_ref()?;
     let text = inst.display(target).to_string();
     if wavefold_isa::reassembles(inst, decoded.bytes, target) { Ok(text) } else { Err(text) }
+}
+
+/// A symbol as assembly must write it.
+fn quoted(name: &str) -> Cow<'_, str> {
+    let plain = name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '$'))
+        && name.starts_with(|c: char| !c.is_ascii_digit());
+    if plain { name.into() } else { format!("{name:?}").into() }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::descriptor::{self as field, Descriptor};
 use super::image::{Image, Section, SymbolKind};
-use crate::ReadError;
+use crate::{Damage, ReadError};
 
 /// The hardware skips this much of a kernel whose arguments it preloads. Those bytes hold a
 /// fallback for firmware that cannot, or a trap.
@@ -21,7 +21,7 @@ pub(super) struct Outline<'a> {
     pub code: Range<u64>,
     /// Whether a symbol gave its size. If not, it may end in padding or be nothing else.
     pub sized: bool,
-    /// If it is a kernel, its descriptor with that one's symbol.
+    /// If it is a kernel, the name that the metadata knows it by, and its descriptor.
     pub descriptor: Option<(&'a str, Descriptor)>,
 }
 
@@ -44,7 +44,10 @@ impl Names {
 struct Start<'a> {
     name: &'a str,
     size: u64,
-    descriptor: Option<(&'a str, Descriptor)>,
+    /// The bytes before it that are its `amd_kernel_code_t`.
+    header: u64,
+    /// Several kernels may start at one place.
+    descriptors: Vec<(&'a str, Descriptor)>,
 }
 
 /// The functions by address. Code that no symbol covers, as in a stripped file, counts as one too.
@@ -58,20 +61,24 @@ pub(super) fn functions<'a>(
         let mut covered = section.address;
         let mut starts = starts.range(section.address..section.end()).peekable();
         while let Some((&address, start)) = starts.next() {
-            outlines.extend(unnamed(section, covered..address));
-            let next = starts.peek().map_or(section.end(), |next| *next.0);
-            covered =
-                if start.size == 0 { next } else { next.min(address.saturating_add(start.size)) };
-            let preloads = start.descriptor.is_some_and(|(_, it)| it.has(field::PRELOAD_LENGTH));
-            let entry = address + if preloads { PRELOAD_HEADER_BYTES } else { 0 };
-            outlines.push(Outline {
-                name: start.name.to_owned(),
-                section,
-                start: address,
-                code: entry.min(covered)..covered,
-                sized: start.size != 0,
-                descriptor: start.descriptor,
-            });
+            outlines.extend(unnamed(section, covered..address - start.header));
+            let next =
+                starts.peek().map_or(section.end(), |(at, next)| *at - next.header).max(address);
+            let end = address.saturating_add(start.size);
+            covered = if start.size == 0 { next } else { next.min(end) };
+            let kernels = start.descriptors.iter().copied().map(Some);
+            for descriptor in kernels.chain(start.descriptors.is_empty().then_some(None)) {
+                let preloads = descriptor.is_some_and(|(_, it)| it.has(field::PRELOAD_LENGTH));
+                let entry = address + if preloads { PRELOAD_HEADER_BYTES } else { 0 };
+                outlines.push(Outline {
+                    name: descriptor.map_or(start.name, |(name, _)| name).to_owned(),
+                    section,
+                    start: address,
+                    code: entry.min(covered)..covered,
+                    sized: start.size != 0 && covered == end,
+                    descriptor,
+                });
+            }
         }
         outlines.extend(unnamed(section, covered..section.end()));
     }
@@ -88,20 +95,30 @@ fn starts<'a>(image: &Image<'a>) -> Result<BTreeMap<u64, Start<'a>>, ReadError> 
         if symbol.address >= sized_until {
             starts.insert(
                 symbol.address,
-                Start { name: symbol.name, size: symbol.size, descriptor: None },
+                Start { name: symbol.name, size: symbol.size, ..Start::default() },
             );
             sized_until = symbol.address.saturating_add(symbol.size);
         }
     }
-    for symbol in of_kind(SymbolKind::Descriptor) {
+    for symbol in of_kind(SymbolKind::Descriptor).chain(of_kind(SymbolKind::KernelCode)) {
         let name = symbol.name.strip_suffix(".kd").unwrap_or(symbol.name);
-        let no_code = || ReadError::Damaged(format!("the descriptor of `{name}` leads to no code"));
-        let bytes = image.bytes_at(symbol.address).and_then(|bytes| bytes.first_chunk());
-        let descriptor = Descriptor(*bytes.ok_or_else(no_code)?);
+        let no_code = || Damage::NoCode(name.to_owned());
+        let bytes = image.bytes_at(symbol.address).unwrap_or_default();
+        let descriptor = match symbol.kind {
+            SymbolKind::Descriptor => Descriptor(*bytes.first_chunk().ok_or_else(no_code)?),
+            _ => Descriptor::of_kernel_code(bytes.first_chunk().ok_or_else(no_code)?)?,
+        };
         let entry = descriptor.entry(symbol.address);
         image.section_at(entry).filter(|section| section.executable).ok_or_else(no_code)?;
+        if symbol.kind == SymbolKind::KernelCode {
+            starts.remove(&symbol.address);
+        }
         let start = starts.entry(entry).or_default();
-        (start.name, start.descriptor) = (name, Some((symbol.name, descriptor)));
+        start.descriptors.push((name, descriptor));
+        if symbol.kind == SymbolKind::KernelCode {
+            start.header = entry.checked_sub(symbol.address).ok_or_else(no_code)?;
+            start.size = symbol.size.saturating_sub(start.header);
+        }
     }
     // A label starts a function only where none runs on into it.
     let is_free = |address: u64| {
@@ -113,7 +130,7 @@ fn starts<'a>(image: &Image<'a>) -> Result<BTreeMap<u64, Start<'a>>, ReadError> 
     starts.extend(
         labels
             .iter()
-            .map(|it| (it.address, Start { name: it.name, size: it.size, descriptor: None })),
+            .map(|it| (it.address, Start { name: it.name, size: it.size, ..Start::default() })),
     );
     Ok(starts)
 }

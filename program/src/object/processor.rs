@@ -1,6 +1,19 @@
-//! The processor numbers in a code object's `e_flags`.
+//! The target id and the version in a code object's header.
 
-use wavefold_isa::Target;
+use object::read::elf::{FileHeader, SectionHeader};
+use object::{LittleEndian as LE, elf};
+
+use crate::{ReadError, TargetId};
+
+pub(super) type Header = elf::FileHeader64<LE>;
+
+pub(crate) const HSA_ABI: elf::OsAbi = elf::OsAbi(64);
+/// `EI_ABIVERSION` is the code object version less this.
+pub(crate) const OLDEST_VERSION: u8 = 2;
+pub(crate) const NEWEST_VERSION: u8 = 6;
+/// The owner of the notes of version 2.
+pub(crate) const OLD_NOTE_OWNER: &[u8] = b"AMD";
+const NT_AMD_HSA_ISA_VERSION: u32 = 3;
 
 /// Those that are not modelled are here so that a refusal can name them.
 #[rustfmt::skip]
@@ -19,41 +32,86 @@ const PROCESSORS: &[(u8, &str)] = &[
     (0x53, "gfx10-3-generic"), (0x54, "gfx11-generic"), (0x59, "gfx12-generic"),
 ];
 
-const XNACK_SHIFT: u32 = 8;
-const SRAMECC_SHIFT: u32 = 10;
-// The settings of a feature.
+/// The lowest bit of XNACK's and of SRAMECC's setting. From version 4 on each has two.
+const SHIFTS: [u32; 2] = [8, 10];
+const OLD_SHIFTS: [u32; 2] = [8, 9];
 const UNSUPPORTED: u32 = 0;
 const ANY: u32 = 1;
 const OFF: u32 = 2;
 const ON: u32 = 3;
+const FIRST_GENERIC_VERSION: u32 = 1 << 24;
 
-/// The processor's name, unless the flags name none.
-pub(super) fn name(e_flags: u32) -> Option<String> {
-    let number = e_flags as u8;
-    let known = PROCESSORS.iter().find(|entry| entry.0 == number).map(|entry| entry.1.to_owned());
-    (number != 0).then(|| known.unwrap_or_else(|| format!("processor {number:#x}")))
+pub(super) fn is_code_object(file: &[u8]) -> bool {
+    Header::parse(file).is_ok_and(|header| header.e_machine(LE) == elf::EM_AMDGPU)
 }
 
-/// Whether ECC is on. Code that is built for either setting gets it, as Instinct GPUs have it.
-pub(super) fn has_sram_ecc(e_flags: u32) -> bool {
-    matches!(e_flags >> SRAMECC_SHIFT & 3, ANY | ON)
-}
-
-/// The flags for a target with the features of `target_id`, such as `gfx90a:xnack-`.
-pub(crate) fn flags(target: Target, target_id: &str) -> u32 {
-    let number =
-        PROCESSORS.iter().find(|entry| entry.1 == target.name()).map_or(0, |entry| entry.0);
-    let setting = |feature: &str, supported: bool| match target_id
-        .split(':')
-        .find_map(|part| part.strip_prefix(feature))
-    {
-        _ if !supported => UNSUPPORTED,
-        Some("-") => OFF,
-        Some("+") => ON,
-        _ => ANY,
+/// The target id of a code object, unless it names no processor.
+pub(super) fn target_id(file: &[u8]) -> Result<Option<String>, ReadError> {
+    let header = Header::parse(file)?;
+    let version = header.e_ident.abi_version.saturating_add(OLDEST_VERSION);
+    let is_hsa = header.e_ident.os_abi == HSA_ABI;
+    if is_hsa && version > NEWEST_VERSION {
+        return Err(ReadError::ObjectVersion(version));
+    }
+    let flags = header.e_flags(LE).0;
+    let name = match PROCESSORS.iter().find(|entry| entry.0 == flags as u8) {
+        Some(&(_, name)) => name,
+        // The oldest files have other flags here.
+        None if (flags as u8) < PROCESSORS[0].0 => return processor_of_note(header, file),
+        None => return Ok(Some(format!("processor {:#x}", flags as u8))),
     };
-    let has_ecc = target.supports_sramecc() && !target_id.starts_with("gfx9-generic");
-    u32::from(number)
-        | setting("xnack", target.supports_xnack()) << XNACK_SHIFT
-        | setting("sramecc", has_ecc) << SRAMECC_SHIFT
+    let Some(mut id) = TargetId::of_processor(name) else { return Ok(Some(name.to_owned())) };
+    let [xnack, sram_ecc] = match is_hsa && version >= 4 {
+        true => SHIFTS.map(|at| Some(flags >> at & 3).filter(|&it| it >= OFF).map(|it| it == ON)),
+        // One bit stands for both "on" and "any".
+        false => OLD_SHIFTS.map(|at| (flags >> at & 1 == 0).then_some(false)),
+    };
+    id.features.xnack = xnack.filter(|_| id.target.supports_xnack());
+    id.features.sram_ecc = sram_ecc.filter(|_| id.supports_sram_ecc());
+    Ok(Some(id.to_string()))
+}
+
+fn processor_of_note(header: &Header, file: &[u8]) -> Result<Option<String>, ReadError> {
+    for section in header.sections(LE, file)?.iter() {
+        for note in section.notes(LE, file)?.into_iter().flatten() {
+            let note = note?;
+            let is_it =
+                note.name() == OLD_NOTE_OWNER && note.n_type(LE).0 == NT_AMD_HSA_ISA_VERSION;
+            if let (true, [_name_lengths, major, minor, stepping, ..]) =
+                (is_it, note.desc().as_chunks().0)
+            {
+                let version = [major, minor, stepping].map(|word| u32::from_le_bytes(*word));
+                return Ok(Some(processor_of_isa_version(version)));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// The processor that code object version 2 means by a major and a minor version and a stepping.
+pub(crate) fn processor_of_isa_version(version: [u32; 3]) -> String {
+    match version {
+        [8, 0, 4] => "gfx803".to_owned(),
+        [9, 0, 1] => "gfx900:xnack+".to_owned(),
+        [9, 0, 7] => "gfx906:sramecc-:xnack+".to_owned(),
+        [major, minor, stepping] => format!("gfx{major}{minor}{stepping:x}"),
+    }
+}
+
+/// The `e_flags` for a target id. Only HSA's code objects from version 4 on `tell_any_from_on`.
+pub(crate) fn flags(id: TargetId, tell_any_from_on: bool) -> u32 {
+    let number = PROCESSORS.iter().find(|entry| entry.1 == id.processor()).map_or(0, |it| it.0);
+    let features = [
+        (id.target.supports_xnack(), id.features.xnack),
+        (id.supports_sram_ecc(), id.features.sram_ecc),
+    ];
+    let fields = features.into_iter().enumerate().map(|(index, feature)| match feature {
+        (false, _) => UNSUPPORTED,
+        (_, setting) if tell_any_from_on => {
+            setting.map_or(ANY, |on| if on { ON } else { OFF }) << SHIFTS[index]
+        }
+        (_, setting) => u32::from(setting != Some(false)) << OLD_SHIFTS[index],
+    });
+    let generic = if id.features.generic && tell_any_from_on { FIRST_GENERIC_VERSION } else { 0 };
+    u32::from(number) | fields.sum::<u32>() | generic
 }

@@ -4,10 +4,10 @@ use wavefold_isa::{Reg, RegFile, Target};
 
 use super::descriptor::{self as field, Descriptor};
 use super::metadata::{ArgumentMetadata, KernelMetadata};
-use crate::limits::MAX_ARGUMENT_BYTES;
+use crate::limits::{Limit, MAX_ARGUMENT_BYTES};
 use crate::{
-    Argument, ArgumentKind, EntryRegister, EntryValue, Function, Hidden, Kernel, Mode, ReadError,
-    Resources, ScalarType,
+    Argument, ArgumentKind, EntryRegister, EntryValue, Function, Hidden, Kernel, KernelKind, Mode,
+    ReadError, Resources, ScalarType,
 };
 
 /// Makes `function` the kernel that `descriptor` starts.
@@ -23,23 +23,43 @@ pub(super) fn describe(
         scratch_bytes: descriptor.get(field::SCRATCH_BYTES),
         dynamic_stack: descriptor.has(field::DYNAMIC_STACK),
         resources: Some(resources(function, descriptor, metadata, target)),
+        allocated: Some(allocated(descriptor, target)),
+        accum_offset: target
+            .has_unified_register_file()
+            .then(|| 4 * (descriptor.get(field::ACCUM_OFFSET) + 1)),
+        kind: kind(metadata),
         ..Kernel::default()
     };
     if let Some(metadata) = metadata {
-        kernel.arguments = metadata.arguments.iter().map(argument).collect();
+        let mut end = 0_u32;
+        for described in metadata.arguments.iter().flatten() {
+            let alignment = described.alignment.unwrap_or(described.size.min(8)).max(1);
+            let next = end.checked_next_multiple_of(alignment).unwrap_or(u32::MAX);
+            let offset = described.offset.unwrap_or(next);
+            end = offset.saturating_add(described.size);
+            kernel.arguments.push(argument(described, offset));
+        }
         let ends = kernel.arguments.iter().map(|it| it.offset.saturating_add(it.size));
         kernel.argument_bytes =
             ends.chain(metadata.kernarg_bytes).fold(kernel.argument_bytes, u32::max);
-        kernel.max_group_size = metadata.max_workgroup_size;
+        kernel.max_group_size = metadata.max_workgroup_size.filter(|&size| size != 0);
         kernel.required_group_size = metadata.required_workgroup_size.filter(|size| size[0] != 0);
     }
     if u64::from(kernel.argument_bytes) > MAX_ARGUMENT_BYTES {
-        return Err(ReadError::too_large("the size of a kernel's arguments", MAX_ARGUMENT_BYTES));
+        return Err(ReadError::TooLarge(Limit::Arguments));
     }
     function.kernel = Some(kernel);
     function.mode = mode(descriptor);
     function.entry_registers = entry_registers(descriptor, target);
     Ok(())
+}
+
+pub(super) fn kind(metadata: Option<&KernelMetadata>) -> KernelKind {
+    match metadata.and_then(|it| it.kind.as_deref()) {
+        Some("init") => KernelKind::Constructor,
+        Some("fini") => KernelKind::Destructor,
+        _ => KernelKind::Normal,
+    }
 }
 
 fn mode(descriptor: &Descriptor) -> Mode {
@@ -85,6 +105,15 @@ fn in_sgprs(
     })
 }
 
+fn allocated(descriptor: &Descriptor, target: Target) -> Resources {
+    Resources {
+        sgprs: (descriptor.get(field::SGPR_BLOCKS) + 1) * 8,
+        vgprs: (descriptor.get(field::VGPR_BLOCKS) + 1) * target.vgpr_granule(),
+        agprs: 0,
+    }
+}
+
+/// The metadata's counts are more exact, but the hardware gives no more than the descriptor takes.
 fn resources(
     function: &Function,
     descriptor: &Descriptor,
@@ -92,8 +121,8 @@ fn resources(
     target: Target,
 ) -> Resources {
     let unified = target.has_unified_register_file();
-    let allocated = (descriptor.get(field::VGPR_BLOCKS) + 1) * target.vgpr_granule();
-    let total = metadata.and_then(|it| it.vgprs).unwrap_or(allocated);
+    let allocated = allocated(descriptor, target);
+    let total = metadata.and_then(|it| it.vgprs).unwrap_or(u32::MAX).min(allocated.vgprs);
     let agprs =
         metadata.and_then(|it| it.agprs).unwrap_or_else(|| mentioned(function, RegFile::Agpr));
     let sgprs = metadata.and_then(|it| it.sgprs);
@@ -102,7 +131,7 @@ fn resources(
     let used = mentioned(function, RegFile::Vgpr);
     let explains_total = if unified { used.next_multiple_of(4) == room } else { agprs == total };
     Resources {
-        sgprs: sgprs.unwrap_or((descriptor.get(field::SGPR_BLOCKS) + 1) * 8),
+        sgprs: sgprs.unwrap_or(u32::MAX).min(allocated.sgprs),
         vgprs: if agprs > 0 && explains_total { used } else { room },
         agprs,
     }
@@ -115,10 +144,12 @@ fn mentioned(function: &Function, file: RegFile) -> u32 {
     registers.map(|reg| u32::from(reg.first) + u32::from(reg.dwords)).max().unwrap_or(0)
 }
 
-fn argument(metadata: &ArgumentMetadata) -> Argument {
+fn argument(metadata: &ArgumentMetadata, offset: u32) -> Argument {
     let kind = match metadata.kind.as_str() {
-        "by_value" => ArgumentKind::Value,
-        "dynamic_shared_pointer" => {
+        // All that version 2 has are zero.
+        kind if kind.starts_with("Hidden") => ArgumentKind::Hidden(Hidden::Zero),
+        "by_value" | "ByValue" => ArgumentKind::Value,
+        "dynamic_shared_pointer" | "DynamicSharedPointer" => {
             ArgumentKind::DynamicLds { alignment: metadata.pointee_align.unwrap_or(1).max(1) }
         }
         kind => kind
@@ -128,7 +159,7 @@ fn argument(metadata: &ArgumentMetadata) -> Argument {
     };
     Argument {
         name: metadata.name.clone(),
-        offset: metadata.offset,
+        offset,
         size: metadata.size,
         kind,
         element: metadata.type_name.as_deref().and_then(ScalarType::from_opencl),

@@ -36,7 +36,10 @@ pub fn kernel_source(name: &str) -> String {
 }
 
 pub fn code_object(name: &str, target: Target) -> Vec<u8> {
-    assemble(kernel_source(name).as_bytes(), Some(target)).unwrap().code_object().unwrap()
+    assemble(kernel_source(name).as_bytes(), &ReadOptions::for_target(target))
+        .unwrap()
+        .code_object()
+        .unwrap()
 }
 
 pub fn bundle(name: &str) -> Vec<u8> {
@@ -145,4 +148,79 @@ fn a_bundle_is_refused_by_the_size_that_it_states() {
     bomb[16..24].copy_from_slice(&(1u64 << 40).to_le_bytes());
     let error = read(&bomb, &ReadOptions::default()).unwrap_err();
     assert!(matches!(error, ReadError::TooLarge { .. }), "{error}");
+}
+
+/// An offload binary of version 1, as in LLVM's `OffloadBinary.h`.
+pub fn offload_binary(name: &str, target: Target) -> Vec<u8> {
+    let (strings, code) = (format!("arch\0{target}\0"), code_object(name, target));
+    let image = 88 + strings.len();
+    let fields = [image + code.len(), 32, 40, 0, 72, 1, image, code.len(), 88, 93];
+    let fields = fields.map(|field| (field as u64).to_le_bytes()).concat();
+    [b"\x10\xff\x10\xad\x01\0\0\0", &fields[..], strings.as_bytes(), &code].concat()
+}
+
+fn host_object(format: BinaryFormat, sections: &[(&str, Vec<u8>)]) -> Vec<u8> {
+    let mut host = Object::new(format, Architecture::X86_64, Endianness::Little);
+    for (name, bytes) in sections {
+        let section =
+            host.add_section(Vec::new(), name.as_bytes().to_vec(), SectionKind::ReadOnlyData);
+        host.append_section_data(section, bytes, 8);
+    }
+    host.write().unwrap()
+}
+
+#[test]
+fn device_code_is_found_in_every_container_of_clang() {
+    let images = [("a", Target::Gfx942), ("x", Target::Gfx90a), ("b", Target::Gfx942)];
+    let images = images.map(|(name, target)| offload_binary(name, target)).concat();
+    let section = "__CLANG_OFFLOAD_BUNDLE__hipv4-amdgcn-amd-amdhsa--gfx942";
+    let members = [
+        host_object(BinaryFormat::Elf, &[(".llvm.offloading", images.clone())]),
+        host_object(BinaryFormat::Elf, &[(section, code_object("c", Target::Gfx942))]),
+        host_object(BinaryFormat::Coff, &[(".hip_fatbin", bundle("d"))]),
+        host_object(BinaryFormat::Elf, &[]),
+    ];
+    let mut archive = b"!<arch>\n".to_vec();
+    for member in &members {
+        archive.extend(format!("{:48}{:<10}`\n", "member.o/", member.len()).bytes());
+        archive.extend(member);
+        archive.resize(archive.len().next_multiple_of(2), b'\n');
+    }
+    let options = ReadOptions::for_target(Target::Gfx942);
+    assert_eq!(kernels(&read(&images, &options).unwrap()), ["a", "b"]);
+    assert_eq!(kernels(&read(&archive, &options).unwrap()), ["a", "b", "c", "d"]);
+    assert!(matches!(read(&members[3], &options), Err(ReadError::HostOnly)));
+}
+
+#[test]
+fn the_features_of_a_target_id_choose_among_entries() {
+    let entry = |name, id: &str| {
+        let section = format!("__CLANG_OFFLOAD_BUNDLE__hipv4-amdgcn-amd-amdhsa--{id}");
+        (section, code_object(name, Target::Gfx90a))
+    };
+    let entries = [entry("on", "gfx90a:sramecc+:xnack+"), entry("off", "gfx90a:sramecc+:xnack-")];
+    let host = host_object(BinaryFormat::Elf, &entries.each_ref().map(|it| (&*it.0, it.1.clone())));
+    let read_as = |id: &str| read(&host, &ReadOptions::for_target_id(Some(id.parse().unwrap())));
+    for (id, name) in [("gfx90a:xnack+", "on"), ("gfx90a:xnack-", "off"), ("gfx90a", "off")] {
+        assert_eq!(kernels(&read_as(id).unwrap()), [name]);
+    }
+    assert!(matches!(read_as("gfx90a:sramecc-"), Err(ReadError::WrongFeatures { .. })));
+    for wrong in ["gfx90a:xnak-", "gfx90a:xnack", "gfx900:sramecc+", "gfx90a:xnack+:xnack-"] {
+        assert!(wrong.parse::<wavefold_program::TargetId>().is_err(), "{wrong}");
+    }
+}
+
+#[test]
+fn a_library_past_the_limit_names_its_kernels_and_gives_one() {
+    let source = "big: .fill 4100000, 4, 0xbf810000\n.rodata\n.amdhsa_kernel big\n\
+        .amdhsa_next_free_vgpr 1\n.amdhsa_next_free_sgpr 1\n.amdhsa_accum_offset 4\n.end_amdhsa_kernel";
+    let mut options = ReadOptions::for_target(Target::Gfx942);
+    let big = assemble(source.as_bytes(), &options).unwrap().code_object().unwrap();
+    let section = "__CLANG_OFFLOAD_BUNDLE__hipv4-amdgcn-amd-amdhsa--gfx942";
+    let library =
+        host_object(BinaryFormat::Elf, &[(section, big), (".hip_fatbin", bundle("small"))]);
+    let message = read(&library, &options).unwrap_err().to_string();
+    assert!(message.contains("limit of 2000000") && message.ends_with("big\n  small"), "{message}");
+    options.function = Some("small".into());
+    assert_eq!(kernels(&read(&library, &options).unwrap()), ["small"]);
 }

@@ -8,7 +8,9 @@ use proptest::test_runner::{RngSeed, TestRunner};
 use wavefold_isa::Target;
 use wavefold_program::{ProgramKind, ReadOptions, disassemble, mir, read};
 
-use crate::containers::{bundle, code_object, compressed, host_binary, kernel_source};
+use crate::containers::{
+    bundle, code_object, compressed, host_binary, kernel_source, offload_binary,
+};
 
 /// What readers trip over: the edges of numbers, and the characters that open and close things.
 #[rustfmt::skip]
@@ -114,4 +116,5 @@ fn bundles_survive() {
     let plain = bundle("k");
     let host = host_binary(&[compressed(&plain, 1), compressed(&plain, 3), plain]);
     survives_damage(&host, Target::Gfx942);
+    survives_damage(&offload_binary("k", Target::Gfx942), Target::Gfx942);
 }

@@ -148,7 +148,8 @@ fn the_target_comes_from_attributes_the_triple_or_run_lines() {
     };
     assert_eq!(target(&file(&for_cpu("k", "gfx940"), "", "")).unwrap(), Target::Gfx942);
     assert_eq!(
-        target(&file("target triple = \"amdgpu9.0a-amd-amdhsa\"", "", "")).unwrap(),
+        target(&file("target triple = \"amdgpu9.0a-amd-amdhsa\"\ndeclare void @k()", "", ""))
+            .unwrap(),
         Target::Gfx90a
     );
     assert_eq!(

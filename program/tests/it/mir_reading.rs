@@ -5,6 +5,7 @@ use proptest::test_runner::RngSeed;
 use wavefold_isa::{
     BlockId, InstFlags, Operand, Reg, RegFile, RegFlags, SourceModifiers, Target, VirtualId,
 };
+use wavefold_program::limits::Limit;
 use wavefold_program::{Mode, ReadError, StackObject, mir};
 
 use crate::mir_support::{corpus_text, function, insts, listing, read, reasons, syntax_error};
@@ -235,15 +236,19 @@ fn a_mistake_is_shown_where_it_is() {
 }
 
 #[test]
-fn deep_nesting_is_refused_or_skipped_without_recursing_far() {
+fn deep_nesting_is_refused_without_recursing_far() {
     let deep = |open: &str| open.repeat(200_000);
     assert!(syntax_error(&format!("name: f\nstack: {}", deep("["))).message.contains("too large"));
     assert!(
         syntax_error(&format!("name: f\nstack:\n {}", deep("- "))).message.contains("too large")
     );
-    let global = |text: String| read(&format!("--- |\n  @g = global {text}\n")).globals;
-    assert_eq!(global(deep("{ ")), []);
-    assert_eq!(global(format!("i64 {}", deep("bitcast (i64 ")))[0].initializer, None);
+    let chain: String = (0..100).map(|n| format!("\n  %t{n} = type {{ %t{} }}", n + 1)).collect();
+    for global in
+        [deep("{ "), format!("i64 {}", deep("bitcast (i64 ")), format!("%t0 undef{chain}")]
+    {
+        let error = mir::read(&format!("--- |\n  @g = global {global}\n"), Some(Target::Gfx900));
+        assert!(matches!(error, Err(ReadError::TooLarge(Limit::Nesting))), "{error:?}");
+    }
 }
 
 proptest! {

@@ -64,7 +64,7 @@ impl LlcOptions {
         options.stop = Some(signals::stop_flag());
         let options = &options;
         let mut selection = Selection::default();
-        selection.target = common.mcpu;
+        selection.target = common.plain_target()?;
         selection.passes = self.passes.iter().map(|pass| pass.trim().to_owned()).collect();
         selection.each_pass = self.each_pass;
         let progress = Progress::new(files.len() as u64, "files");

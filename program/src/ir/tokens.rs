@@ -2,7 +2,7 @@
 
 /// One token. Text borrows from the module, with quotes removed and escapes left as they are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::mir) enum Token<'a> {
+pub(crate) enum Token<'a> {
     /// A keyword, a type name or a number.
     Word(&'a str),
     /// `"text"`.
@@ -13,18 +13,21 @@ pub(in crate::mir) enum Token<'a> {
 }
 
 /// Splits a module into its top-level entities: one list of tokens for each definition.
-pub(in crate::mir) fn entities(text: &str) -> Vec<Vec<Token<'_>>> {
+pub(crate) fn entities(text: &str) -> Vec<Vec<Token<'_>>> {
     let mut entities: Vec<Vec<Token<'_>>> = Vec::new();
     let mut lexer = Lexer { rest: text, at_line_start: true };
-    let mut depth = 0_usize;
+    let (mut depth, mut is_complete) = (0_usize, true);
     while let Some((token, starts_line)) = lexer.next() {
-        if depth == 0 && (entities.is_empty() || starts_line && starts_entity(token, lexer.rest)) {
+        if is_complete || depth == 0 && starts_line && starts_entity(token, lexer.rest) {
             entities.push(Vec::new());
         }
         let Some(entity) = entities.last_mut() else { break };
         match token {
             Token::Punct('{') if depth == 0 && is_signature(entity) => {
-                lexer.skip_body();
+                if !lexer.skip_body() {
+                    entity.push(token);
+                }
+                is_complete = true;
                 continue;
             }
             Token::Punct('(' | '[' | '{') => depth += 1,
@@ -32,18 +35,26 @@ pub(in crate::mir) fn entities(text: &str) -> Vec<Vec<Token<'_>>> {
             _ => {}
         }
         entity.push(token);
+        is_complete = match entity.as_slice() {
+            [Token::Word("attributes"), .., Token::Punct('}')] => true,
+            [Token::Word("target" | "source_filename" | "module"), .., Token::Quoted(_)] => true,
+            [Token::Named('!', _), .., Token::Punct('}' | ')')] => depth == 0,
+            _ => false,
+        };
     }
     entities
 }
 
+/// The words that start an entity.
+#[rustfmt::skip]
+pub(super) const KEYWORDS: [&str; 8] = [
+    "define", "declare", "attributes", "target", "source_filename", "module", "uselistorder",
+    "uselistorder_bb",
+];
+
 fn starts_entity(token: Token<'_>, rest: &str) -> bool {
     match token {
-        Token::Word(word) => {
-            matches!(
-                word,
-                "define" | "declare" | "attributes" | "target" | "source_filename" | "module"
-            )
-        }
+        Token::Word(word) => KEYWORDS.contains(&word),
         Token::Named(..) => rest.trim_start().starts_with('='),
         _ => false,
     }
@@ -104,8 +115,8 @@ impl<'a> Lexer<'a> {
         taken
     }
 
-    /// Skips to just after the brace that closes the one just read.
-    fn skip_body(&mut self) {
+    /// Skips to just after the brace that closes the one just read, if there is one.
+    fn skip_body(&mut self) -> bool {
         let mut depth = 1_usize;
         while depth > 0 {
             self.take_while(|c| !matches!(c, '{' | '}' | '"' | ';'));
@@ -113,10 +124,11 @@ impl<'a> Lexer<'a> {
                 Some((Token::Punct('{'), _)) => depth += 1,
                 Some((Token::Punct('}'), _)) => depth -= 1,
                 Some(_) => {}
-                None => return,
+                None => return false,
             }
         }
         self.at_line_start = true;
+        true
     }
 }
 
@@ -143,7 +155,7 @@ pub(super) fn unescape(text: &str) -> Vec<u8> {
 
 /// A position in the tokens of one entity.
 #[derive(Clone, Copy)]
-pub(in crate::mir) struct Cursor<'t, 'a>(pub &'t [Token<'a>]);
+pub(crate) struct Cursor<'t, 'a>(pub &'t [Token<'a>]);
 
 impl<'t, 'a> Cursor<'t, 'a> {
     pub fn peek(&self) -> Option<Token<'a>> {

@@ -10,7 +10,7 @@ use crate::limits::MAX_NESTING;
 pub struct MetadataId(u32);
 
 impl MetadataId {
-    pub(in crate::mir) fn of(token: Token) -> Option<MetadataId> {
+    pub(crate) fn of(token: Token) -> Option<MetadataId> {
         let Token::Named('!', number) = token else { return None };
         number.parse().ok().map(MetadataId)
     }
@@ -61,7 +61,7 @@ enum Item {
 
 /// Nodes that are lists, by number.
 #[derive(Clone, Debug, Default)]
-pub(in crate::mir) struct Metadata(FxHashMap<MetadataId, Vec<Item>>);
+pub(crate) struct Metadata(FxHashMap<MetadataId, Vec<Item>>);
 
 /// A `!tbaa` tag: the access is to a member of type `access`, at `offset` in a `base`.
 #[derive(Clone, Copy)]
@@ -96,7 +96,7 @@ impl Metadata {
 
 /// A function's own nodes, and those of its module.
 #[derive(Clone, Copy)]
-pub(in crate::mir) struct Nodes<'a>(pub [&'a Metadata; 2]);
+pub(crate) struct Nodes<'a>(pub [&'a Metadata; 2]);
 
 impl<'a> Nodes<'a> {
     fn items(self, id: MetadataId) -> &'a [Item] {

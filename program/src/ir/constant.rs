@@ -8,7 +8,7 @@ use crate::limits::MAX_NESTING;
 
 /// A global's initial contents.
 #[derive(Debug, Default)]
-pub(in crate::mir) struct Initializer<'a> {
+pub(crate) struct Initializer<'a> {
     /// Runs of bytes by offset. Everything else is zero.
     pub runs: Vec<(u64, Vec<u8>)>,
     pub addresses: Vec<Address<'a>>,
@@ -16,7 +16,7 @@ pub(in crate::mir) struct Initializer<'a> {
 
 /// The address of another global, stored in an initializer.
 #[derive(Debug)]
-pub(in crate::mir) struct Address<'a> {
+pub(crate) struct Address<'a> {
     pub offset: u64,
     pub size: u64,
     pub symbol: &'a str,
@@ -47,6 +47,7 @@ impl<'a> Initializer<'a> {
         depth: usize,
     ) -> Option<()> {
         if depth > MAX_NESTING {
+            types.is_too_deep = true;
             return None;
         }
         match (tokens.0, &of.shape) {
@@ -121,6 +122,7 @@ fn scalar<'a>(
     depth: usize,
 ) -> Option<Scalar<'a>> {
     if depth > MAX_NESTING {
+        types.is_too_deep = true;
         return None;
     }
     let word = match tokens.next()? {

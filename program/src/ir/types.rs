@@ -9,7 +9,7 @@ use crate::limits::MAX_NESTING;
 
 /// A sized type.
 #[derive(Debug)]
-pub(in crate::mir) struct Type {
+pub(crate) struct Type {
     pub shape: Shape,
     /// The bytes between neighbours in an array.
     pub size: u64,
@@ -17,7 +17,7 @@ pub(in crate::mir) struct Type {
 }
 
 #[derive(Debug)]
-pub(in crate::mir) enum Shape {
+pub(crate) enum Shape {
     Int(u32),
     Float(Float),
     /// `pointee` is known only from the typed pointers of LLVM 14 and earlier.
@@ -32,7 +32,7 @@ pub(in crate::mir) enum Shape {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::mir) enum Float {
+pub(crate) enum Float {
     Half,
     Brain,
     Single,
@@ -111,6 +111,8 @@ impl Type {
 pub(super) struct Types<'t, 'a> {
     definitions: FxHashMap<&'a str, Cursor<'t, 'a>>,
     laid_out: FxHashMap<&'a str, Rc<Type>>,
+    /// A type or a constant was given up at the limit of nesting.
+    pub is_too_deep: bool,
 }
 
 impl<'t, 'a> Types<'t, 'a> {
@@ -125,6 +127,7 @@ impl<'t, 'a> Types<'t, 'a> {
 
     fn nested(&mut self, tokens: &mut Cursor<'_, 'a>, depth: usize) -> Option<Rc<Type>> {
         if depth > MAX_NESTING {
+            self.is_too_deep = true;
             return None;
         }
         let mut parsed = self.base(tokens, depth + 1);

@@ -19,7 +19,7 @@ enum Definition {
 
 /// Where a chain of offsets and casts starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(in crate::mir) enum Base<'a> {
+pub(crate) enum Base<'a> {
     Global(&'a str),
     Alloca(&'a str),
     /// A parameter, or an instruction that is not followed.
@@ -28,7 +28,7 @@ pub(in crate::mir) enum Base<'a> {
 
 /// The instructions of one function that make pointers, by the name of their result.
 #[derive(Clone, Debug, Default)]
-pub(in crate::mir) struct Pointers(FxHashMap<Box<str>, Definition>);
+pub(crate) struct Pointers(FxHashMap<Box<str>, Definition>);
 
 impl Pointers {
     /// Adds a line of the function's body.

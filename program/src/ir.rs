@@ -1,11 +1,12 @@
 //! What the IR module at the head of a MIR file says about the machine code: the target, the
 //! signatures and attributes of functions, and the globals.
 //!
-//! Function bodies are skipped, and so is any entity that cannot be read: llc is the judge of
-//! whether IR is valid.
+//! Function bodies are skipped, as the machine code has replaced them. So is an entity that is
+//! well-formed but of no kind that is modelled.
 
 mod attributes;
 mod constant;
+mod flaw;
 mod metadata;
 mod objects;
 mod tokens;
@@ -13,30 +14,35 @@ mod types;
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::attributes::{Extension, IrFunction, IrModule, IrParameter, MemoryEffects};
-pub(super) use self::constant::Initializer;
+pub(crate) use self::constant::Initializer;
+pub(crate) use self::flaw::Flaw;
 pub use self::metadata::{IntegerRange, MetadataId};
-pub(super) use self::metadata::{Metadata, Nodes};
-pub(super) use self::objects::Base;
+pub(crate) use self::metadata::{Metadata, Nodes};
+pub(crate) use self::objects::Base;
 use self::tokens::unescape;
-pub(super) use self::tokens::{Cursor, Token, entities};
+pub(crate) use self::tokens::{Cursor, Token, entities};
 use self::types::Types;
-pub(super) use self::types::{Float, Shape, Type};
+pub(crate) use self::types::{Float, Shape, Type};
 
 /// The facts of one module. Names are as written, without sigil and quotes.
 #[derive(Debug, Default)]
-pub(super) struct Module<'a> {
+pub(crate) struct Module<'a> {
     pub triple: Option<&'a str>,
     pub code_object_version: u64,
     pub functions: FxHashMap<String, Signature<'a>>,
     pub globals: Vec<Global<'a>>,
+    /// Every function, variable and alias.
+    pub symbols: FxHashSet<String>,
+    /// Why the module cannot be trusted to have been read whole.
+    pub flaw: Option<Flaw<'a>>,
 }
 
 /// A function's header.
 #[derive(Debug, Default)]
-pub(super) struct Signature<'a> {
+pub(crate) struct Signature<'a> {
     /// An `amdgpu_*` or `spir_kernel` calling convention; `None` for an ordinary function.
     pub convention: Option<&'a str>,
     /// `None` if the type of one could not be read.
@@ -55,7 +61,7 @@ impl<'a> Signature<'a> {
 }
 
 #[derive(Debug)]
-pub(super) struct Parameter<'a> {
+pub(crate) struct Parameter<'a> {
     pub name: Option<&'a str>,
     /// The type in the kernel-argument segment: what a `byref` parameter points to.
     pub stored: Rc<Type>,
@@ -70,7 +76,7 @@ pub(super) struct Parameter<'a> {
 }
 
 #[derive(Debug)]
-pub(super) struct Global<'a> {
+pub(crate) struct Global<'a> {
     pub name: &'a str,
     pub space: u32,
     pub size: u64,
@@ -97,11 +103,17 @@ impl<'a> Module<'a> {
                     module.functions.extend(context.function(rest))
                 }
                 [Token::Named('@', name), Token::Punct('='), rest @ ..] => {
+                    module.symbols.insert(self::name(name));
                     module.globals.extend(context.global(name, Cursor(rest)));
                 }
                 _ => {}
             }
         }
+        module.symbols.extend(module.functions.keys().cloned());
+        module.flaw = match context.types.is_too_deep {
+            true => Some(Flaw::TooDeep),
+            false => entities.iter().find_map(|entity| Flaw::of(entity)),
+        };
         module
     }
 }
@@ -273,6 +285,6 @@ fn string_attributes<'a>(mut tokens: &[Token<'a>]) -> Rc<Attributes<'a>> {
 }
 
 /// The symbol that a name stands for, once its escapes are resolved.
-pub(super) fn name(written: &str) -> String {
+pub(crate) fn name(written: &str) -> String {
     String::from_utf8_lossy(&unescape(written)).into_owned()
 }

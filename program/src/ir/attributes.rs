@@ -73,14 +73,14 @@ pub struct IrFunction {
     pub min_group_size: Option<u32>,
     /// The most work-groups on each axis, by `amdgpu-max-num-workgroups`.
     pub max_groups: Option<[u32; 3]>,
-    pub(in crate::mir) pointers: Pointers,
+    pub(crate) pointers: Pointers,
 }
 
 /// The IR module at the head of a MIR file.
 #[derive(Clone, Debug, Default)]
 pub struct IrModule {
     functions: FxHashMap<String, IrFunction>,
-    pub(in crate::mir) metadata: Metadata,
+    pub(crate) metadata: Metadata,
 }
 
 impl IrModule {

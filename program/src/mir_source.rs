@@ -5,11 +5,9 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
-use wavefold_isa::{BlockId, Reg, VirtualId};
+use wavefold_isa::{Reg, VirtualId};
 
-use super::ir::IrModule;
-use crate::Function;
-use crate::analysis::Cfg;
+use crate::ir::IrModule;
 
 /// What stands before a file's first function.
 #[derive(Clone, Debug, Default)]
@@ -52,7 +50,7 @@ impl FunctionSource {
     }
 
     /// The number of the stack object at this position.
-    pub(super) fn stack_id(&self, index: u32) -> u32 {
+    pub fn stack_id(&self, index: u32) -> u32 {
         let fresh = || {
             self.stack_ids
                 .iter()
@@ -82,8 +80,4 @@ pub(crate) struct Successors {
     pub declared: Vec<String>,
     /// The labels that the instructions led to when read. The line holds while they still do.
     pub derived: Vec<Option<u32>>,
-}
-
-pub(super) fn successor_labels(function: &Function, cfg: &Cfg, block: BlockId) -> Vec<Option<u32>> {
-    cfg.successors(block).iter().map(|to| function.blocks[to.0 as usize].source.label).collect()
 }
