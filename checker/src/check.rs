@@ -5,8 +5,10 @@ use rustc_hash::FxHashMap;
 use wavefold_emulator::LaunchError;
 use wavefold_isa::Target;
 use wavefold_program::{Function, Program, ProgramKind};
+use wavefold_sanitizer::Inserted;
 
 use crate::comparison::compare;
+use crate::hazards;
 use crate::options::Options;
 use crate::pair::Programs;
 use crate::report::{Doubt, FunctionReport, Incomparable, Report, StopReason};
@@ -72,7 +74,8 @@ pub fn check(before: &Program, after: &Program, options: &Options) -> Result<Rep
         };
         let (before, after) =
             (Side { program: before, function }, Side { program: after, function: other });
-        compare(&programs, Both { before, after }, options)
+        let sides = Both { before, after };
+        hazards::refuse(compare(&programs, sides, options), sides, Inserted::default())
     };
     let reports: Vec<_> = match options.parallel && chosen.len() > 1 {
         true => chosen.par_iter().map(check_one).collect(),
@@ -96,7 +99,7 @@ fn error_in(report: &FunctionReport, options: &Options) -> Option<CheckError> {
 
 /// Compares one pair of functions. What keeps them from being compared makes it inconclusive.
 pub fn check_function(before: Side, after: Side, options: &Options) -> FunctionReport {
-    check_pair(Both { before, after }, options, true)
+    check_pair(Both { before, after }, options, true, Inserted::default())
 }
 
 /// Without `with_callees`, what changed in the functions that these call need not run here.
@@ -104,6 +107,7 @@ pub(crate) fn check_pair(
     sides: Both<Side>,
     options: &Options,
     with_callees: bool,
+    inserted: Inserted,
 ) -> FunctionReport {
     let Both { before, after } = sides;
     let (ours, theirs) = (before.program.target, after.program.target);
@@ -111,7 +115,8 @@ pub(crate) fn check_pair(
         let doubt = Doubt::Incomparable(Incomparable::Targets(ours, theirs));
         return FunctionReport::inconclusive(&before.function.name, doubt);
     }
-    compare(&Programs::new(Both::from_fn(|it| sides[it].program), with_callees), sides, options)
+    let programs = Programs::new(Both::from_fn(|it| sides[it].program), with_callees);
+    hazards::refuse(compare(&programs, sides, options), sides, inserted)
 }
 
 fn choose<'p>(

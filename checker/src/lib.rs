@@ -5,7 +5,7 @@
 //! # What `same` means
 //!
 //! On every input that keeps the **promises** of `before`, `after` gives the **results** of
-//! `before`, as far as those are **specified**.
+//! `before`, as far as those are **specified**, and adds no hazard (`hazards`).
 //!
 //! - **Promises** (`promises`) are what `before` states: the flags of its instructions, its IR
 //!   signature and attributes, a kernel's metadata and the memory operands, and that it has no data
@@ -31,6 +31,7 @@ mod explain;
 mod frame;
 pub mod fuzz;
 pub mod generate;
+mod hazards;
 mod input;
 mod input_uses;
 mod interface;

@@ -6,6 +6,7 @@ mod completions;
 mod demo;
 mod disasm;
 mod fuzz;
+mod lint;
 mod opt;
 mod reduce;
 mod run;
@@ -19,6 +20,7 @@ pub enum Command {
     Check(check::Check),
     Opt(opt::Opt),
     Run(run::Run),
+    Lint(lint::Lint),
     Stats(stats::Stats),
     Asm(asm::Asm),
     Disasm(disasm::Disasm),
@@ -35,6 +37,7 @@ impl Command {
             Command::Check(command) => command.execute(common),
             Command::Opt(command) => command.execute(common),
             Command::Run(command) => command.execute(common),
+            Command::Lint(command) => command.execute(common),
             Command::Stats(command) => command.execute(common),
             Command::Asm(command) => command.execute(common),
             Command::Disasm(command) => command.execute(common),

@@ -22,7 +22,7 @@ pub enum Status {
     Success,
     /// `inconclusive`.
     Inconclusive,
-    /// `different`, `illegal`, or a fault in the kernel.
+    /// `different`, `illegal`, a finding, or a fault in the kernel.
     Wrong,
     /// Bad usage or input.
     BadInput,

@@ -32,7 +32,7 @@ struct Cli {
 const OVERVIEW: &str = "\
 An INPUT is MIR, assembly, a code object or a HIP binary; `-` is standard input.
 
-Exit status: 0 success or `same`; 1 `different`, `illegal` or a fault in the kernel;
+Exit status: 0 success or `same`; 1 `different`, `illegal`, a finding or a fault in the kernel;
 2 bad usage or input; 3 `inconclusive`.
 
 Example:

@@ -4,8 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 use wavefold_isa::{
-    Arg, Format, Inst, MatrixElement, Opcode, Operand, Reg, RegFile, State, Target, Traits,
-    ValueType,
+    Arg, Format, Inst, Opcode, Operand, Reg, RegFile, State, Target, Traits, ValueType,
 };
 
 use crate::parameters::{JUMP, Parameters, SLOT};
@@ -79,7 +78,9 @@ impl Issue {
             Format::Ds => (Class::Lds, SLOT),
             format if format.is_memory() => (Class::VectorMemory, SLOT),
             format if format.is_scalar_alu() => (Class::Scalar, SLOT),
-            _ if opcode.info().matrix.is_some() => (Class::Matrix, SLOT * passes(inst, target)),
+            _ if opcode.info().matrix.is_some() => {
+                (Class::Matrix, SLOT * u32::from(inst.matrix_passes(target)))
+            }
             format if format.is_vector_alu() => {
                 // A swap writes two vector registers, one after the other.
                 let writes = registers(&inst.dsts).filter(|reg| reg.file.is_vector()).count();
@@ -109,14 +110,6 @@ fn idle_slots(inst: &Inst) -> u32 {
         (Opcode::S_SLEEP, Some(Operand::Number(units))) => 1 + (units as u32 & 127) * 64 / SLOT,
         _ => 1,
     }
-}
-
-fn passes(inst: &Inst, target: Target) -> u32 {
-    let passes = inst.opcode.on(target).map_or(1, |placement| placement.passes.into());
-    let any_format = inst.opcode.info().matrix.is_some_and(|it| it.a == MatrixElement::F8f6f4);
-    // Formats 0 and 1 have eight bits. With neither side in one of those, it takes half as long.
-    let narrow = inst.modifiers.matrix.cbsz.min(inst.modifiers.matrix.blgp) > 1;
-    if any_format && narrow { passes / 2 } else { passes }
 }
 
 /// An estimate of what LLVM will turn a pseudo-instruction into.

@@ -172,17 +172,23 @@ impl<'p> Executable<'p> {
         self.program.instruction_text(function, &function[place])
     }
 
-    /// Where an instruction is: its line, or its offset in its function.
+    /// Where an instruction is: its line or its offset in its function, and its line of source.
     pub(crate) fn position(&self, site: Site) -> String {
         let (function, place) = self.locate(site);
         let origin = function[place].origin;
         let start = function.insts().next().and_then(|(_, first)| first.origin.address);
-        match origin.address.zip(start) {
+        let position = match origin.address.zip(start) {
             _ if origin.line != 0 => format!("line {}", origin.line),
             Some((address, start)) => {
                 format!("{}+{:#x}", function.name, address.wrapping_sub(start))
             }
             None => format!("instruction {} of block {}", place.index, place.block.0),
+        };
+        let sources = wavefold_program::SourceLines::new(self.program).of(&function[place]);
+        match &sources[..] {
+            [] => position,
+            [source] => format!("{position} ({source})"),
+            [source, .., outermost] => format!("{position} ({source}, inlined at {outermost})"),
         }
     }
 }

@@ -52,8 +52,12 @@ features! {
     keeps_atomic_f32_denormals: Gfx942..;
     /// `vmcnt` has six bits rather than four.
     has_wide_vmcnt: Gfx900..;
+    /// `sc0` and `sc1` give an access's scope, and L2 is written back by an instruction.
+    has_scope_bits: Gfx942..;
 
     // Instructions
+    /// An f32 MFMA does not run on the matrix unit proper (XDL), and so has other wait states.
+    has_separate_sgemm_path: Gfx942..;
     /// It has `v_add_u32` and `v_sub_u32` without a carry.
     has_add_no_carry: Gfx900..;
     /// SDWA can read SGPRs and constants.
@@ -120,6 +124,17 @@ impl Target {
     /// The VGPRs of a SIMD, for each lane. In a unified file this counts the AGPRs too.
     pub fn vgprs_per_simd(self) -> u32 {
         if self.has_unified_register_file() { 512 } else { 256 }
+    }
+
+    /// The most VGPRs that each wave of a work-group of this many work-items has room for.
+    pub fn most_vgprs(self, group_size: u32) -> u32 {
+        let waves_per_simd = group_size.div_ceil(self.wave_size()).div_ceil(Target::SIMDS).max(1);
+        self.vgprs_per_simd() / waves_per_simd / self.vgpr_granule() * self.vgpr_granule()
+    }
+
+    /// The wait states of `s_nop` with this operand, of which only the low bits count.
+    pub fn nop_wait_states(self, operand: i64) -> u8 {
+        1 + (operand as u8 & if self >= Gfx900 { 15 } else { 7 })
     }
 
     /// VGPRs are handed out in multiples of this.

@@ -44,6 +44,16 @@ impl Inst {
         if m0 { usual | State::M0 } else { usual }
     }
 
+    /// The passes of four cycles that a matrix product takes, or 0.
+    pub fn matrix_passes(&self, target: Target) -> u8 {
+        let passes = self.opcode.on(target).map_or(0, |placement| placement.passes);
+        let any_format =
+            self.opcode.info().matrix.is_some_and(|it| it.a == crate::MatrixElement::F8f6f4);
+        // Formats 0 and 1 have eight bits. With neither side in one of those, it takes half as long.
+        let narrow = self.modifiers.matrix.cbsz.min(self.modifiers.matrix.blgp) > 1;
+        if any_format && narrow { passes / 2 } else { passes }
+    }
+
     /// What result `index` may be in this form, or `None` if the table lists no such result.
     pub fn dst_slot(&self, index: usize, target: Target) -> Option<Slot> {
         let info = self.opcode.info();

@@ -1,5 +1,7 @@
 //! The counters of operations in flight, and their fields in `s_waitcnt`.
 
+use std::fmt;
+
 use crate::Target;
 
 /// A counter of a wave's operations in flight.
@@ -89,5 +91,15 @@ impl Waitcnt {
     /// Both waits.
     pub fn and(self, other: Waitcnt) -> Waitcnt {
         Waitcnt(std::array::from_fn(|counter| self.0[counter].min(other.0[counter])))
+    }
+}
+
+/// The counters that it waits on, as assembly writes them.
+impl fmt::Display for Waitcnt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let counts = Counter::ALL.into_iter().filter_map(|it| Some((it.name(), self.count(it)?)));
+        counts.enumerate().try_for_each(|(index, (name, count))| {
+            write!(f, "{}{name}({count})", if index == 0 { "" } else { " " })
+        })
     }
 }

@@ -5,6 +5,7 @@ mod bundle;
 mod code;
 mod container;
 pub(crate) mod descriptor;
+mod dwarf;
 mod image;
 mod listing;
 mod loader;
@@ -75,6 +76,7 @@ pub(crate) fn read_assembled(
 ) -> Result<Program, ReadError> {
     let mut reader = Reader::new(id.target, ProgramKind::Assembly);
     reader.add(file, id, source)?;
+    reader.program.debug_info.directives = source.directives.clone();
     Ok(reader.program)
 }
 
@@ -148,6 +150,7 @@ impl Reader<'_> {
         if end - Program::LOAD_ADDRESS > MAX_IMAGE_BYTES {
             return Err(ReadError::TooLarge(Limit::Image));
         }
+        self.program.debug_info.dwarf.extend(dwarf::of(file, &image, self.base).map(Into::into));
         self.base = end.next_multiple_of(IMAGE_ALIGNMENT);
         self.program.globals.extend(globals(&image));
         self.program.segments.extend(image.sections.into_iter().map(|section| Segment {

@@ -3,6 +3,7 @@
 use wavefold_isa::Target;
 
 use crate::Function;
+use crate::debug_info::DebugInfo;
 use crate::ir::IrModule;
 use crate::mir_source::FileSource;
 
@@ -33,6 +34,7 @@ pub struct Program {
     /// Named data.
     pub globals: Vec<Global>,
     pub(crate) source: FileSource,
+    pub(crate) debug_info: DebugInfo,
 }
 
 impl Program {
@@ -41,8 +43,8 @@ impl Program {
 
     /// A program with nothing in it.
     pub fn new(target: Target, kind: ProgramKind) -> Program {
-        let (functions, segments, globals, source) = Default::default();
-        Program { target, kind, functions, segments, globals, source }
+        let (functions, segments, globals, source, debug_info) = Default::default();
+        Program { target, kind, functions, segments, globals, source, debug_info }
     }
 
     /// The IR module of a MIR file. It is empty if there is none.

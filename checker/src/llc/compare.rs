@@ -119,7 +119,7 @@ impl Comparer<'_> {
                 (Some(before), Some(after)) => {
                     // Each callee gets a verdict of its own, unless one function was chosen.
                     let with_callees = self.options.function.is_some();
-                    check_pair(Both { before, after }, self.options, with_callees)
+                    check_pair(Both { before, after }, self.options, with_callees, step.inserted())
                 }
                 _ => FunctionReport::inconclusive(name, Doubt::Missing),
             };

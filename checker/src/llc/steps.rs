@@ -42,11 +42,26 @@ impl Snapshot {
     }
 }
 
+const ALL_PASSES: &str = "all machine passes";
+
 /// What some passes did.
 pub(super) struct Step {
     pub passes: String,
     pub before: Arc<Snapshot>,
     pub after: Arc<Snapshot>,
+}
+
+impl Step {
+    /// What its passes must have put in.
+    pub fn inserted(&self) -> wavefold_sanitizer::Inserted {
+        let ran = |pass: &str| {
+            self.passes == ALL_PASSES || self.passes.to_ascii_lowercase().contains(pass)
+        };
+        wavefold_sanitizer::Inserted {
+            waits: ran("si-insert-waitcnts"),
+            wait_states: ran("post-ra-hazard-rec"),
+        }
+    }
 }
 
 /// One job on one file.
@@ -286,7 +301,7 @@ fn spans(work: &Work, stages: &[Stage]) -> Result<Vec<(usize, usize, String)>, C
     let named: &[String] = match work {
         Work::Passes(passes) => passes,
         Work::EachPass => &[],
-        _ => return Ok(vec![(0, last_change, "all machine passes".to_owned())]),
+        _ => return Ok(vec![(0, last_change, ALL_PASSES.to_owned())]),
     };
     if let Some(absent) =
         named.iter().find(|pass| stages[1..].iter().all(|stage| stage.pass != **pass))

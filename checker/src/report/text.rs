@@ -81,6 +81,9 @@ impl Display for FunctionReport {
         for violation in &self.violations {
             write!(f, "\n  {}\n    {}", violation.rule, violation.instruction)?;
         }
+        for finding in &self.findings {
+            finding.to_string().lines().try_for_each(|line| write!(f, "\n  {line}"))?;
+        }
         self.notes.iter().try_for_each(|note| write!(f, "\n  note: {note}"))
     }
 }

@@ -54,6 +54,9 @@ pub struct FunctionReport {
     /// For `Illegal`, the rules that are broken.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub violations: Vec<Violation>,
+    /// The hazards that `after` adds.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<wavefold_sanitizer::Finding>,
     /// For `Inconclusive`, why.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<Doubt>,
@@ -70,6 +73,7 @@ impl FunctionReport {
             evidence: Evidence::default(),
             counterexample: None,
             violations: Vec::new(),
+            findings: Vec::new(),
             reason: None,
             notes: Vec::new(),
         }

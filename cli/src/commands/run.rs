@@ -10,7 +10,9 @@ use wavefold_emulator::{
 };
 use wavefold_launch::{Buffer, count, position};
 use wavefold_program::Program;
+use wavefold_sanitizer::Finding;
 
+use super::lint::{self, Allowed};
 use crate::failure::{Failure, Outcome, Status};
 use crate::input;
 use crate::launch::{LaunchOptions, Prepared};
@@ -31,6 +33,14 @@ pub struct Run {
     /// Write argument INDEX (from 0) afterwards, in the type and shape that it came in
     #[arg(long, value_name = "INDEX=FILE.npy", value_parser = save)]
     save: Vec<Save>,
+    /// Also look for races and uninitialised values, on one thread
+    #[arg(long, conflicts_with_all = ["trace", "trace_group", "trace_wave"])]
+    sanitize: bool,
+    /// Do not look for missing waits and wait states first
+    #[arg(long)]
+    no_lint: bool,
+    #[command(flatten)]
+    allowed: Allowed,
     /// Print each instruction of one wave with the values that it wrote
     #[arg(long)]
     trace: bool,
@@ -75,14 +85,28 @@ impl Run {
             ));
         }
 
+        let mut findings = match self.no_lint {
+            true => Vec::new(),
+            false => wavefold_sanitizer::lint_before_run(&program, prepared.kernel),
+        };
         let started = Instant::now();
-        let report = self.run(&program, &mut prepared, common.json || saves_to_output)?;
+        let outcome =
+            self.run(&program, &mut prepared, common.json || saves_to_output, &mut findings);
         let seconds = started.elapsed().as_secs_f64();
+        self.allowed.remove_from(&mut findings);
+        let report = match outcome {
+            // A hazard may be the cause of the fault.
+            Err(fault) if fault.status == Status::Wrong => {
+                return report_fault(&fault, &findings, common);
+            }
+            outcome => outcome?,
+        };
 
         self.save_all(&prepared)?;
         let (kernel, count) = (&prepared.kernel.name, report.wave_instructions);
         let summary = format!(
-            "{kernel} on {}: {count} wave-instructions in {seconds:.3} s\n",
+            "{}{kernel} on {}: {count} wave-instructions in {seconds:.3} s\n",
+            lint::listed(&findings),
             program.target
         );
         if common.json {
@@ -92,13 +116,14 @@ impl Run {
                 "seconds": seconds,
                 "wave_instructions": count,
                 "vectors": self.vectors.unwrap_or_else(Level::best).name(),
+                "findings": findings,
             }))?;
         } else if saves_to_output {
             output::remark(summary);
         } else {
             output::print(summary)?;
         }
-        Ok(Status::Success)
+        Ok(if findings.is_empty() { Status::Success } else { Status::Wrong })
     }
 
     fn run(
@@ -106,13 +131,21 @@ impl Run {
         program: &Program,
         prepared: &mut Prepared,
         output_is_taken: bool,
+        findings: &mut Vec<Finding>,
     ) -> Result<RunReport, Failure> {
+        let mut options = RunOptions::default();
+        (options.fuel, options.level) = (Some(self.fuel), self.vectors);
+        if self.sanitize {
+            let kernel = prepared.kernel;
+            let watched =
+                wavefold_sanitizer::sanitize(program, kernel, &mut prepared.launch(), &options);
+            findings.extend(watched.findings);
+            return Ok(watched.outcome?);
+        }
         let traced = self.traced_wave(program, prepared)?;
         let mut lowering = LowerOptions::default();
         (lowering.level, lowering.observable) = (self.vectors, traced.is_some());
         let executable = Executable::new(program, prepared.kernel, lowering)?;
-        let mut options = RunOptions::default();
-        options.fuel = Some(self.fuel);
 
         let Some(wave) = traced else {
             let groups = prepared.grid().map(u64::from).into_iter().fold(1, u64::saturating_mul);
@@ -188,6 +221,16 @@ impl Run {
         });
         output::write_all(outputs.collect::<Result<Vec<_>, Failure>>()?)
     }
+}
+
+fn report_fault(fault: &Failure, findings: &[Finding], common: &Common) -> Outcome {
+    if common.json {
+        output::json(&json!({ "error": fault.message(), "findings": findings }))?;
+    } else {
+        output::remark(lint::listed(findings));
+    }
+    fault.print();
+    Ok(Status::Wrong)
 }
 
 impl Save {

@@ -95,6 +95,7 @@ fn the_pages_on_using_the_binary_show_real_output() {
         "running",
         "cost-model",
         "command-line",
+        "hazards",
         "compiler-developers",
         "kernel-authors",
     ] {

@@ -82,6 +82,11 @@ impl Dispatch {
             .ok()
             .filter(|&bytes| bytes <= available)
             .ok_or(LaunchError::Lds { needed, available })?;
+        let group_size = launch.block.iter().product();
+        let room = executable.program.target.most_vgprs(group_size);
+        if let Some(needed) = kernel.allocated.map(|it| it.vgprs).filter(|&vgprs| vgprs > room) {
+            return Err(LaunchError::Vgprs { needed, group_size, room });
+        }
         dispatch.fill_hidden(kernel, needed - static_lds);
         dispatch.fill_packet(kernel);
         Ok(dispatch)

@@ -49,6 +49,18 @@ pub enum LaunchError {
         /// What the target has.
         available: u32,
     },
+    /// The waves of a work-group do not fit in the registers of a compute unit.
+    #[error(
+        "the kernel takes {needed} VGPRs, but a work-group of {group_size} has room for only {room}"
+    )]
+    Vgprs {
+        /// What its descriptor asks for.
+        needed: u32,
+        /// The work-items of a work-group.
+        group_size: u32,
+        /// What each wave can have.
+        room: u32,
+    },
     /// The kernel needs more scratch than a lane can have.
     #[error("the kernel needs {needed} bytes of stack, which is over the limit of {limit} a lane")]
     Stack {

@@ -30,6 +30,11 @@ impl<'a> Assembler<'a> {
         text: &str,
     ) -> Result<(), SyntaxError> {
         let name = word.to_ascii_lowercase();
+        match name.as_str() {
+            ".file" => self.source.directives.file(text),
+            ".loc" => self.source.directives.location(line.number, text),
+            _ => None,
+        };
         let is_known = self.data_directive(line, &name, text)?
             || self.section_directive(line, &name, text)?
             || self.symbol_directive(line, &name, text)?

@@ -7,6 +7,7 @@ use wavefold_isa::{Field, Inst, Opcode, Operand, Target};
 
 use super::image::Section;
 use crate::ReadError;
+use crate::debug_info::Directives;
 use crate::limits::Limit;
 
 /// `s_nop 0`, with which compilers pad code, and zero, with which linkers do.
@@ -16,6 +17,7 @@ const PADDING: [[u8; 4]; 2] = [0xbf80_0000_u32.to_le_bytes(), [0; 4]];
 #[derive(Debug, Default)]
 pub(crate) struct Source {
     pub lines: FxHashMap<(usize, u64), u32>,
+    pub directives: Directives,
     /// Those that have no encoding, and were laid out as a placeholder.
     pub unencodable: FxHashMap<(usize, u64), Inst>,
 }

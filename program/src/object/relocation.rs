@@ -83,7 +83,7 @@ impl Relocation {
         Rel16,
     ];
 
-    fn from_number(number: u32) -> Result<Self, Damage> {
+    pub(super) fn from_number(number: u32) -> Result<Self, Damage> {
         let kind = Self::ALL.into_iter().find(|&kind| kind as u32 == number);
         kind.ok_or(Damage::UnknownRelocation(number))
     }

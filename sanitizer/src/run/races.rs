@@ -1,0 +1,244 @@
+//! Watches the accesses of a run for races.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use wavefold_emulator::{Access, AccessKind, Executable, Lanes, Observer, Site, WaveId, WaveView};
+use wavefold_isa::Waitcnt;
+use wavefold_program::{AddressSpace, Function, Program};
+
+use super::judge::Judge;
+use super::lines::{Line, Scope};
+use super::order::{self, Channel, Order, Relation, Waits};
+use super::shadow::{Shadow, Stamp};
+use crate::finding::Mend;
+use crate::rule::{Kind, Rule};
+use crate::stage::Stage;
+use crate::{compare, waits};
+
+pub(super) static RACE: Rule = Rule::new(
+    "race",
+    Kind::Race,
+    "LLVM's AMDGPUUsage.rst, \"Memory Model\"",
+    "two accesses to the same memory have no order, and one of them writes",
+);
+
+/// Two accesses that break a rule, each with its wave and lane.
+pub(super) struct Conflict {
+    pub rule: &'static Rule,
+    pub accesses: [(Site, WaveId, u32); 2],
+    pub mend: Mend,
+}
+
+pub(super) struct Races {
+    judge: Judge,
+    global: Shadow,
+    group: Group,
+    /// The work-groups that have let others run while they wait, by position.
+    waiting: FxHashMap<[u32; 3], (Group, order::Group)>,
+    /// The position in the grid of each work-group that has started.
+    groups: Vec<[u32; 3]>,
+    /// Whether anything can read what an atomic hands on, and what any store does.
+    has_readers: [bool; 2],
+    /// What the present instruction stores, and how many of those dwords it has stored so far.
+    data: Vec<Lanes>,
+    stored: usize,
+    pub conflicts: Vec<Conflict>,
+}
+
+/// The work-group that is running.
+#[derive(Default)]
+struct Group {
+    position: Option<[u32; 3]>,
+    /// A bit for each wave that has started and not ended.
+    running: u32,
+    lds: Shadow,
+    /// The addresses that it may hold as locks, and so may store to atomically.
+    held: FxHashSet<(AddressSpace, u64)>,
+}
+
+impl Races {
+    pub fn new(program: &Program, kernel: &Function, executable: &Executable<'_>) -> Self {
+        let lines = Line::all(executable, program.target);
+        let is_early = Stage::at_least(program, kernel) == Stage::Early;
+        let order =
+            Order::new(program.target, if is_early { Waits::Implied } else { Waits::Explicit });
+        let readers = || lines.iter().filter(|line| line.reads_atomically());
+        let awaits = |line: &Line| line.atomic.is_none() || line.polls || line.exchanges();
+        Races {
+            has_readers: [readers().next().is_some(), readers().any(awaits)],
+            judge: Judge::new(lines, order),
+            global: Shadow::default(),
+            group: Group::default(),
+            waiting: FxHashMap::default(),
+            groups: Vec::new(),
+            data: Vec::new(),
+            stored: 0,
+            conflicts: Vec::new(),
+        }
+    }
+
+    /// Notes that a wave runs, and gives its number.
+    fn enter(&mut self, id: WaveId) -> usize {
+        if self.group.position != Some(id.group) {
+            let (group, order) = self.waiting.remove(&id.group).unzip();
+            self.groups.extend(group.is_none().then_some(id.group));
+            let order = self.judge.order.switch(order);
+            let group = std::mem::replace(&mut self.group, group.unwrap_or_default());
+            if let Some(position) = group.position.filter(|_| group.running != 0) {
+                self.waiting.insert(position, (group, order));
+            }
+            self.group.position = Some(id.group);
+        }
+        self.group.running |= 1 << id.wave;
+        self.judge.order.resume(id.wave as usize);
+        id.wave as usize
+    }
+
+    fn record(&mut self, access: &Access<'_>, mut stamp: Stamp) {
+        let is_lds = access.space == AddressSpace::Lds;
+        let shadow = if is_lds { &mut self.group.lds } else { &mut self.global };
+        let line = &self.judge.lines[stamp.site as usize];
+        let skipped = 4 * self.stored as u64 + if line.stores_high_half { 2 } else { 0 };
+        for lane in each_lane(access.lanes) {
+            stamp.lane = lane as u8;
+            let start = access.addresses[lane];
+            let mut rest = start..start.saturating_add(access.bytes.into());
+            while !rest.is_empty() {
+                let (page, cells) = shadow.cells(rest.clone());
+                for cell in cells {
+                    let byte = skipped + rest.start - start;
+                    let value = || {
+                        let row = self.data.get((byte / 4) as usize % self.data.len().max(1));
+                        row.map_or(0, |row| row[lane] >> (8 * (byte % 4)))
+                    };
+                    self.judge.touch(page, cell, stamp, access.kind, value);
+                    rest.start += page.cell_bytes();
+                }
+            }
+        }
+    }
+
+    /// Follows the hand-over of knowledge through the addresses of an access that may be atomic.
+    fn synchronise(&mut self, access: &Access<'_>, scope: Scope) {
+        let Judge { lines, order, .. } = &mut self.judge;
+        let (line, wave) = (&lines[access.site.index as usize], access.wave.wave as usize);
+        let mut addresses: Vec<_> =
+            each_lane(access.lanes).map(|it| access.addresses[it]).collect();
+        addresses.dedup();
+        let places = || addresses.iter().map(|&address| (access.space, address));
+        if access.kind != AccessKind::Load {
+            let message = order.message(wave, access.space);
+            if line.returns {
+                places().for_each(|at| order.receive(wave, at));
+            }
+            places().for_each(|at| order.send(at, &message, access.kind == AccessKind::Atomic));
+        } else if scope >= Scope::Group {
+            places().for_each(|at| order.receive(wave, at));
+        }
+        if line.exchanges()
+            || line.atomic.is_some() && line.returns && access.space == AddressSpace::Global
+        {
+            self.group.held.extend(places());
+        }
+    }
+
+    fn report(&mut self, space: AddressSpace) {
+        for (stamps, relation) in std::mem::take(&mut self.judge.conflicts) {
+            let [first, second] = stamps.map(|stamp| stamp.moment);
+            let (rule, mend) = match relation {
+                Relation::InFlight(wait) => (&waits::LDS, Mend::Wait(wait)),
+                Relation::InFlightAtBarrier(counter) => {
+                    (&compare::BARRIER, Mend::WaitAtBarrier(Waitcnt::NONE.with(counter, 0)))
+                }
+                _ if first.group != second.group && space == AddressSpace::Global => {
+                    (&RACE, Mend::ReleaseAndAcquire)
+                }
+                _ if first.wave != second.wave => (&RACE, Mend::Barrier),
+                _ => (&RACE, Mend::OneLane),
+            };
+            let accesses = stamps.map(|Stamp { moment, site, lane, .. }| {
+                let group = self.groups[moment.group as usize - 1];
+                (Site { index: site }, WaveId { group, wave: moment.wave.into() }, lane.into())
+            });
+            self.conflicts.push(Conflict { rule, accesses, mend });
+        }
+    }
+}
+
+fn each_lane(mut lanes: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (lanes != 0).then_some(lanes.trailing_zeros() as usize);
+        lanes &= lanes.wrapping_sub(1);
+        lane
+    })
+}
+
+impl Observer for Races {
+    fn before(&mut self, site: Site, view: &WaveView<'_>) {
+        let wave = self.enter(view.id());
+        let Judge { lines, order, .. } = &mut self.judge;
+        let Some(line) = lines.get(site.index as usize) else { return };
+        if line.releases {
+            order.release(wave);
+        }
+        if let Some(wait) = line.wait {
+            order.wait(wave, wait);
+        } else if line.is_barrier {
+            order.arrive_at_barrier(wave);
+        } else if line.queue.is_some() {
+            order.issue(wave, line.queue);
+            self.data.clear();
+            self.data.extend(line.data.iter().map(|&reg| view.lanes(reg).unwrap_or([0; 64])));
+            self.stored = 0;
+        }
+        if line.acquires {
+            order.acquire(wave);
+        }
+    }
+
+    fn access(&mut self, access: &Access<'_>) {
+        let line = &self.judge.lines[access.site.index as usize];
+        let (space, kind, wave) = (access.space, access.kind, access.wave.wave as usize);
+        let channel = match space {
+            AddressSpace::Global => Channel::Global,
+            AddressSpace::Lds if line.loads_to_lds => Channel::ToLds,
+            AddressSpace::Lds => Channel::Lds,
+            _ => return,
+        };
+        let (mut scope, acquires) = (line.scope(space, kind), line.acquires);
+        if line.loads_to_lds && kind == AccessKind::Load {
+            // What it will write is known only by where it comes from.
+            self.data.clear();
+            let dwords =
+                (0..4).map(|dword| access.addresses.map(|at| (at as u32).wrapping_add(4 * dword)));
+            self.data.extend(dwords);
+        }
+        let is_held = |lane| self.group.held.contains(&(space, access.addresses[lane]));
+        if kind == AccessKind::Store
+            && !self.group.held.is_empty()
+            && each_lane(access.lanes).all(is_held)
+        {
+            scope = Scope::Device;
+        }
+        let is_plain_store = kind == AccessKind::Store && scope < Scope::Device;
+        let moment = self.judge.order.access(wave, channel, is_plain_store);
+        self.record(access, Stamp { moment, site: access.site.index, lane: 0, scope });
+        if kind == AccessKind::Store {
+            self.stored += access.bytes.div_ceil(4) as usize;
+        }
+        if scope > Scope::Plain && self.has_readers[usize::from(scope == Scope::Unmarked)] {
+            self.synchronise(access, scope);
+        }
+        if acquires {
+            self.judge.order.acquire(wave);
+        }
+        if !self.judge.conflicts.is_empty() {
+            self.report(space);
+        }
+    }
+
+    fn end(&mut self, _: Site, view: &WaveView<'_>) {
+        let wave = self.enter(view.id());
+        self.judge.order.end(wave);
+        self.group.running &= !(1 << wave);
+    }
+}
