@@ -27,6 +27,11 @@ impl<'a> Assembler<'a> {
             }
             ".long" | ".int" | ".4byte" | ".dc.l" => self.integers(line, text, 4),
             ".quad" | ".8byte" | ".dc.a" => self.integers(line, text, 8),
+            ".octa" => self.wide_integers(line, text),
+            ".dcb.b" | ".ds.b" => self.block(line, text, 1),
+            ".dcb" | ".dcb.w" | ".ds" | ".ds.w" => self.block(line, text, 2),
+            ".dcb.l" | ".ds.l" | ".ds.s" => self.block(line, text, 4),
+            ".ds.d" => self.block(line, text, 8),
             ".uleb128" | ".sleb128" => self.variable_length(line, text, directive == ".sleb128"),
             ".float" | ".single" | ".dc.s" => self.floats(line, text, 4),
             ".double" | ".dc.d" => self.floats(line, text, 8),
@@ -65,6 +70,25 @@ impl<'a> Assembler<'a> {
             self.emit(line, &bytes, 1)?;
         }
         Ok(())
+    }
+
+    /// `.octa`, which takes only plain numbers.
+    fn wide_integers(&mut self, line: &Line, text: &str) -> Result<(), SyntaxError> {
+        arguments(text).into_iter().try_for_each(|argument| {
+            let value = match argument.split_at_checked(2) {
+                Some(("0x" | "0X", digits)) => u128::from_str_radix(digits, 16),
+                _ => u128::from_str_radix(argument, if argument.starts_with('0') { 8 } else { 10 }),
+            };
+            let value = value.map_err(|_| line.error(argument, "expected a number of 128 bits"))?;
+            self.emit(line, &value.to_le_bytes(), 1)
+        })
+    }
+
+    /// `.dcb COUNT, VALUE` and `.ds COUNT`
+    fn block(&mut self, line: &Line, text: &str, width: usize) -> Result<(), SyntaxError> {
+        let [count, value] = self.counts(line, text)?;
+        let bytes = integer_bytes(value.unwrap_or(0).cast_signed(), width);
+        self.emit(line, &bytes.map_err(|it| line.error(text, it))?, count.unwrap_or(0))
     }
 
     /// `.uleb128` and `.sleb128`

@@ -16,6 +16,7 @@ const PASSED_OVER: &[&str] = &[
     ".extern",
     ".file",
     ".ident",
+    ".line",
     ".loc",
     ".no_dead_strip",
     ".print",

@@ -71,11 +71,21 @@ impl Assembler<'_> {
 
     /// Fills a field if its value is settled, and otherwise leaves it to the loader.
     fn fix(&mut self, fixup: Fixup, expression: &Expression) -> Result<Option<Pending>, String> {
-        let value = self.symbols.finally(expression.text(), expression.at)?;
+        let (value, is_distance) = match self.symbols.finally(expression.text(), expression.at) {
+            // `table - .` is neither a number nor an address, but the linker can work it out.
+            Err(error) if matches!(fixup, Fixup::Data(4 | 8)) => {
+                let address = format!("({}) + .", expression.text());
+                let address = self.symbols.finally(&address, expression.at).ok();
+                (address.filter(|it| it.base.is_some()).ok_or(error)?, true)
+            }
+            value => (value?, false),
+        };
         let (skip, width, implied) = match fixup {
             Fixup::Branch => (0, 2, Relocation::Rel16),
             Fixup::Literal => (4, 4, Relocation::Abs32),
             Fixup::RelativeLiteral => (4, 4, Relocation::Rel32),
+            Fixup::Data(8) if is_distance => (0, 8, Relocation::Rel64),
+            Fixup::Data(4) if is_distance => (0, 4, Relocation::Rel32),
             Fixup::Data(8) => (0, 8, Relocation::Abs64),
             Fixup::Data(width) => (0, width, Relocation::Abs32),
             Fixup::KernelCode(_) => (0, KERNEL_CODE_BYTES, Relocation::None),

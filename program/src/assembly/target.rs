@@ -3,7 +3,7 @@
 use object::elf;
 
 use super::line::arguments;
-use crate::object::processor::{HSA_ABI, processor_of_isa_version};
+use crate::object::processor::{HSA_ABI, processor_of_isa_version, processor_of_old_name};
 use crate::{ReadError, ReadOptions, TargetId};
 
 const BUNDLE_START: &str = "__CLANG_OFFLOAD_BUNDLE____START__";
@@ -39,7 +39,7 @@ impl Stated {
             Some("" | "unknown") => elf::ELFOSABI_NONE,
             _ => HSA_ABI,
         };
-        Some(Stated { id: id.to_owned(), os })
+        Some(Stated { id: processor_of_old_name(id).to_owned(), os })
     }
 }
 

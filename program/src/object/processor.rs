@@ -90,11 +90,17 @@ fn processor_of_note(header: &Header, file: &[u8]) -> Result<Option<String>, Rea
 
 /// The processor that code object version 2 means by a major and a minor version and a stepping.
 pub(crate) fn processor_of_isa_version(version: [u32; 3]) -> String {
-    match version {
-        [8, 0, 4] => "gfx803".to_owned(),
-        [9, 0, 1] => "gfx900:xnack+".to_owned(),
-        [9, 0, 7] => "gfx906:sramecc-:xnack+".to_owned(),
-        [major, minor, stepping] => format!("gfx{major}{minor}{stepping:x}"),
+    let [major, minor, stepping] = version;
+    processor_of_old_name(&format!("gfx{major}{minor}{stepping:x}")).to_owned()
+}
+
+/// Version 2 had names of their own for some variants, such as those that may use XNACK.
+pub(crate) fn processor_of_old_name(name: &str) -> &str {
+    match name {
+        "gfx804" => "gfx803",
+        "gfx901" => "gfx900",
+        "gfx907" => "gfx906",
+        name => name,
     }
 }
 

@@ -33,6 +33,8 @@ const SAMPLES: &[(&str, &[u32])] = &[
     (".ascii \"ab\" \"c\"|.byte ';', '\\n', '\"'|.uleb128 300|.org 12, 1", &[0x3b63_6261, 0x02ac_220a, 0x0101_0101]),
     (".text 1|.p2align 3, 0|a: .long 1|.subsection 0|b: .long a - b|.previous|.long 2", &[8, 0, 1, 2]),
     (".long 1|.data|.pushsection .text, 1|.long 3|.popsection|.previous|.long 2", &[1, 2, 3]),
+    (".octa 0x10000000000000002|.dcb.l 2, 7|.ds.w 2", &[2, 0, 1, 0, 7, 7, 0]),
+    (".long x - .|.quad x - . + 4|.data|.long 1|x:", &[0, 0, 0]),
     ("s_mov_b32 s0, l|s_branch g|.globl g|g:|l:", &[0xbe80_00ff, 8, 0xbf82_ffff]),
 ];
 

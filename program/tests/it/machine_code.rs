@@ -58,7 +58,7 @@ fn thin_metadata_is_enough_and_the_descriptor_has_the_last_word() {
 #[test]
 fn a_kernel_of_version_2_starts_after_its_header() {
     let program = program(
-        ".hsa_code_object_version 2,1\n.hsa_code_object_isa 9,0,0,\"AMD\",\"AMDGPU\"\n\
+        ".hsa_code_object_version 2,1\n.hsa_code_object_isa 9,0,1,\"AMD\",\"AMDGPU\"\n\
          .amdgpu_hsa_kernel k\nk:\n.amd_kernel_code_t\nenable_sgpr_kernarg_segment_ptr = 1\n\
          workgroup_group_segment_byte_size = 48\n.end_amd_kernel_code_t\ns_nop 5\ns_endpgm\n\
          .amd_amdgpu_hsa_metadata\nKernels:\n- Name: k\n  Attrs: {ReqdWorkGroupSize: [8, 8, 1]}\n  Args:\n\
