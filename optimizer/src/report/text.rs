@@ -32,6 +32,11 @@ impl Display for FunctionReport {
         }
         self.table(f)?;
         self.folds(f)?;
+        let checks: Vec<_> = self.steps.iter().filter_map(|step| step.check.as_ref()).collect();
+        if !checks.is_empty() {
+            let proved = checks.iter().filter(|check| check.evidence.proved).count();
+            write!(f, "\n  passes proved: {proved} of {}", checks.len())?;
+        }
         let dropped = self.steps.iter().filter(|step| step.dropped);
         for (pass, check) in dropped.filter_map(|step| Some((step.pass, step.check.as_ref()?))) {
             match check.verdict {
