@@ -1,11 +1,14 @@
 //! Finds values that make some terms true, or shows that there are none.
 //!
-//! A few dozen samples come first. Then the terms become a circuit for CaDiCaL, in which unknown
-//! functions and costly operations start as free bits. Each assignment that it finds is evaluated
-//! on the terms themselves. If it holds, it is the answer; if not, the circuit learns what it broke.
+//! Evaluation comes first: a few dozen samples, and the boundaries of compares. Then the terms become
+//! a circuit for CaDiCaL, in which unknown functions and costly operations start as free bits. Each
+//! assignment that it finds is evaluated on the terms themselves. If it holds, it is the answer; if
+//! not, the circuit learns what it broke.
 
+mod boundaries;
 mod circuit;
 mod encoding;
+mod enumeration;
 mod floats;
 mod merging;
 mod model;
@@ -16,14 +19,20 @@ mod words;
 pub use merging::Merger;
 pub use model::{Application, Model};
 
-use crate::term::{Cone, Term, Terms};
+use self::samples::Samples;
+use crate::term::{Cone, Head, Term, Terms};
+
+/// What settles most questions. The slower methods wait until it is spent.
+const QUICK: Budget = Budget { conflicts: 2_000, gates: 30_000 };
+/// Evaluating this many terms counts as one gate.
+const TERMS_PER_GATE: usize = 32;
 
 /// The work that is still allowed. Each call takes what it uses out of it.
 ///
 /// It counts no time, so a question has the same answer on every machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Budget {
-    /// Conflicts of the SAT solver.
+    /// Conflicts of the SAT solver. In a large circuit, where they take longer, each counts for more.
     pub conflicts: u64,
     /// Gates of circuits. Evaluating terms between two calls of the solver counts too.
     pub gates: u64,
@@ -77,8 +86,32 @@ pub fn solve(terms: &Terms, goals: &[Term], budget: &mut Budget) -> Answer {
 }
 
 fn solve_cone(cone: &Cone, budget: &mut Budget) -> Answer {
-    match samples::satisfying(cone) {
-        Some(model) => Answer::Satisfiable(model),
-        None => refining::search(cone, budget).unwrap_or(Answer::OutOfBudget),
-    }
+    let samples = Samples::of(cone);
+    let at_boundaries = |gates, budget: &mut Budget| {
+        let search = |share: &mut Budget| boundaries::satisfying(cone, &samples, share);
+        budget.with_at_most(Budget { conflicts: 0, gates }, search).map(Answer::Satisfiable)
+    };
+    let has_more = budget.conflicts > QUICK.conflicts || budget.gates > QUICK.gates;
+    let quick = samples
+        .satisfying()
+        .map(Answer::Satisfiable)
+        .or_else(|| is_hard_to_invert(cone).then(|| at_boundaries(QUICK.gates / 32, budget))?)
+        .or_else(|| budget.with_at_most(QUICK, |share| refining::search(cone, share)));
+    let thorough = || {
+        enumeration::search(cone, budget)
+            .or_else(|| at_boundaries(QUICK.gates, budget))
+            .or_else(|| refining::search(cone, budget))
+    };
+    quick.or_else(|| has_more.then(thorough)?).unwrap_or(Answer::OutOfBudget)
+}
+
+/// Whether it has a multiplier, or a float operation that rounds.
+fn is_hard_to_invert(cone: &Cone) -> bool {
+    (0..cone.len()).any(|at| match cone.head(at) {
+        Head::Sum => {
+            let changes = |factor: u64| (factor ^ factor >> 1).count_ones();
+            cone.terms.summands(cone.term(at)).1.any(|(_, factor)| changes(factor) > 4)
+        }
+        head => head.is_costly(),
+    })
 }

@@ -110,10 +110,12 @@ impl Terms {
                 pending.extend(self.operands(high).iter().rev().copied());
             } else if let Some(&low) = pieces.last()
                 && let Some(joined) = self.deeper(|terms| terms.join(low, high))
-                && self.head(joined) != Head::Concatenation
             {
                 pieces.pop();
-                pending.push(joined);
+                match self.head(joined) {
+                    Head::Concatenation => pieces.extend_from_slice(self.operands(joined)),
+                    _ => pending.push(joined),
+                }
             } else {
                 pieces.push(high);
             }

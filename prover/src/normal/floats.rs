@@ -97,6 +97,15 @@ impl Terms {
         simpler
     }
 
+    /// Whether it is the zero that keeps the sign of every other, under a mode.
+    fn adds_nothing(&self, addend: Term, mode: Term) -> bool {
+        let format = self.format(addend);
+        self.as_constant(mode).is_some_and(|mode| {
+            let rounds_down = Mode(mode as u32).rounding(format.bits) == Rounding::Down;
+            self.as_constant(addend) == Some(if rounds_down { 0 } else { format.sign() })
+        })
+    }
+
     fn simpler_without_payload(&mut self, term: Term) -> Option<Term> {
         let format = self.format(term);
         let rounding = |mode| Some(Mode(self.as_constant(mode)? as u32).rounding(format.bits));
@@ -112,8 +121,7 @@ impl Terms {
                 Some(self.flush(a))
             }
             (Head::Primitive(P::FloatAdd), &[a, b, mode]) => {
-                let neutral = if rounding(mode)? == Rounding::Down { 0 } else { format.sign() };
-                (self.as_constant(b) == Some(neutral)).then_some(a)
+                self.adds_nothing(b, mode).then_some(a)
             }
             (Head::Primitive(P::FloatMultiply), &[a, b, mode]) => {
                 if self.as_constant(b) == Some(format.one()) {
@@ -258,6 +266,9 @@ impl Terms {
                 let factor = is_normal.then(|| (field as u64) << format.fraction_bits)?;
                 let factor = self.constant(width, factor);
                 self.float(P::FloatMultiply, width, &[a, factor, mode])
+            }
+            (P::FusedMultiplyAdd, &[a, b, c, mode]) if self.adds_nothing(c, mode) => {
+                self.float(P::FloatMultiply, width, &[a, b, mode])
             }
             (P::FusedMultiplyAdd, &[a, b, c, mode]) => {
                 let factor =

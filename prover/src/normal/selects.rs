@@ -131,7 +131,7 @@ impl Terms {
         Some(self.select(is_below, a, b))
     }
 
-    /// Two neighbouring selects on one condition, as one.
+    /// Two neighbouring selects on one condition as one, if that joins the pieces of an arm.
     pub(super) fn join_selects(&mut self, low: Term, high: Term) -> Option<Term> {
         let condition = match [low, high].map(|term| self.as_primitive(P::Select, term)) {
             [Some([condition, _, _]), _] | [_, Some([condition, _, _])] => condition,
@@ -143,7 +143,14 @@ impl Terms {
             return joined;
         }
         let [a, b] = [0, 1].map(|at| self.concatenate(&[low_arms[at], high_arms[at]]));
-        let joined = Some(self.select(condition, a, b));
+        let pieces = |arms: [Term; 2]| {
+            let is_pieced = |arm| self.head(arm) == Head::Concatenation;
+            arms.map(|arm| if is_pieced(arm) { self.operands(arm).len() } else { 1 })
+                .iter()
+                .sum::<usize>()
+        };
+        let is_simpler = pieces([a, b]) < pieces(low_arms) + pieces(high_arms);
+        let joined = is_simpler.then(|| self.select(condition, a, b));
         self.memo.joined_selects.insert([low, high], joined);
         joined
     }

@@ -236,6 +236,18 @@ impl Terms {
         Some(self.sum(at + width, 0, &[(low, 1), (high, 1 << at)]))
     }
 
+    /// `(k × a + c) × b` as `k × (a × b) + c × b`. Longer sums stay, or a chain would grow too fast.
+    fn multiplied_out(&mut self, width: u32, [a, b]: [Term; 2]) -> Option<Term> {
+        let (offset, (inner, factor), other) =
+            [(a, b), (b, a)].into_iter().find_map(|(sum, other)| {
+                let is_sum = self.head(sum) == Head::Sum && self.width(sum) == width;
+                let (offset, mut summands) = is_sum.then(|| self.summands(sum))?;
+                Some((offset, summands.next().filter(|_| summands.next().is_none())?, other))
+            })?;
+        let product = self.product(width, inner, other);
+        Some(self.sum(width, 0, &[(product, factor), (other, offset)]))
+    }
+
     /// `a × b` in `width` bits. Both are truncated or extended with zeros.
     pub(super) fn product(&mut self, width: u32, a: Term, b: Term) -> Term {
         let [a, b] = self.ordered(a, b);
@@ -257,7 +269,9 @@ impl Terms {
                 let zero = self.constant(self.width(other), 0);
                 self.select(bit, other, zero)
             }
-            _ => self.intern(Head::Product, needed, &[a, b]),
+            _ => self
+                .deeper(|terms| terms.multiplied_out(needed, [a, b]))
+                .unwrap_or_else(|| self.intern(Head::Product, needed, &[a, b])),
         };
         let mut pieces = Operands::new();
         pieces.extend((room < width).then(|| self.constant(width - room, 0)));

@@ -6,6 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::Budget;
 
+/// A conflict counts once more for each so many gates that the solver has.
+const GATES_PER_WEIGHT: i32 = 20_000;
+
 /// The output of a gate, or its complement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Wire(u32);
@@ -190,13 +193,18 @@ impl Circuit {
         if budget.conflicts == 0 {
             return None;
         }
-        let mut solver = self.solver.take().unwrap_or_default();
+        // On circuits of this size, simplifying the clauses takes longer than it saves.
+        let mut solver =
+            self.solver.take().or_else(|| cadical::Solver::with_config("plain").ok())?;
         self.add_clauses(&mut solver);
         solver.set_callbacks(Some(Conflicts(0)));
-        solver.set_limit("conflicts", budget.conflicts.try_into().unwrap_or(i32::MAX)).ok()?;
+        let weight = 1 + (self.variable_count / GATES_PER_WEIGHT) as u64;
+        solver
+            .set_limit("conflicts", (budget.conflicts / weight).try_into().unwrap_or(i32::MAX))
+            .ok()?;
         let answer = solver.solve();
         // A call without conflicts counts as one, so that there is an end to calls too.
-        let used = solver.get_callbacks().map_or(0, |conflicts| conflicts.0) + 1;
+        let used = solver.get_callbacks().map_or(0, |conflicts| conflicts.0) * weight + 1;
         budget.conflicts = answer.map_or(0, |_| budget.conflicts.saturating_sub(used));
         self.solver = Some(solver);
         answer

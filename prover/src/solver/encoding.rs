@@ -97,13 +97,9 @@ impl<'a> Encoding<'a> {
     fn starts_free(&self, at: usize) -> bool {
         let is_wide = |&operand: &usize| self.cone.width(operand) > NARROW_FACTOR;
         match self.cone.head(at) {
-            Head::Variable(_) | Head::Unknown(_) | Head::Opaque(_) => true,
+            Head::Variable(_) | Head::Unknown(_) => true,
             Head::Product => self.cone.operands(at).iter().all(is_wide),
-            Head::Primitive(which) => matches!(
-                which,
-                P::FloatAdd | P::FloatMultiply | P::FusedMultiplyAdd | P::ScaleByPowerOfTwo
-            ),
-            _ => false,
+            head => head.is_costly(),
         }
     }
 

@@ -12,11 +12,12 @@ use smallvec::SmallVec;
 use wavefold_semantics::{Bits, Primitive as P};
 
 use super::samples::{self, SAMPLES};
-use super::{Answer, Budget, solve_cone};
+use super::{Answer, Budget, QUICK, solve_cone};
 use crate::term::{Cone, Head, Operands, Term, Terms};
 
-/// What one small proof may use.
-const SHARE: Budget = Budget { conflicts: 2_000, gates: 30_000 };
+/// What all proofs that fail may use. Each proof gets a part of what is left, as all the users of
+/// a term that differs fail too.
+const FOR_FAILURES: Budget = Budget { conflicts: 12_000, gates: 160_000 };
 /// How far the proofs for a pair look into the terms that both have, one after the other.
 const DEPTHS: [u32; 3] = [0, 2, 6];
 /// The most terms that a small proof looks at.
@@ -37,6 +38,8 @@ pub struct Merger {
     alike: FxHashMap<(u32, Signature), Vec<Term>>,
     signatures: Signatures,
     merged: FxHashMap<Term, Term>,
+    /// What is left of [`FOR_FAILURES`].
+    for_failures: Budget,
 }
 
 impl Merger {
@@ -44,7 +47,13 @@ impl Merger {
     pub fn new(terms: &Terms, before: &[Term]) -> Merger {
         let unsampled = terms.reachable(before);
         let merged = unsampled.iter().map(|&term| (term, term)).collect();
-        Merger { unsampled, alike: FxHashMap::default(), signatures: Signatures::default(), merged }
+        Merger {
+            unsampled,
+            alike: FxHashMap::default(),
+            signatures: Signatures::default(),
+            merged,
+            for_failures: FOR_FAILURES,
+        }
     }
 
     /// An equal term of `before`, or else the term with its operands merged.
@@ -86,7 +95,18 @@ impl Merger {
             candidates.retain(|&other| other != constant);
             candidates.push(constant);
         }
-        candidates.into_iter().find(|&other| are_equal(terms, [term, other], budget))
+        candidates.into_iter().find(|&other| self.try_proof(terms, [term, other], budget))
+    }
+
+    fn try_proof(&mut self, terms: &mut Terms, pair: [Term; 2], budget: &mut Budget) -> bool {
+        let Budget { conflicts, gates } = self.for_failures;
+        let (share, had) = (Budget { conflicts: conflicts / 4, gates: gates / 4 }, *budget);
+        let is_proved = budget.with_at_most(share, |share| are_equal(terms, pair, share));
+        if !is_proved {
+            self.for_failures.conflicts -= had.conflicts - budget.conflicts;
+            self.for_failures.gates -= had.gates - budget.gates;
+        }
+        is_proved
     }
 }
 
@@ -150,10 +170,11 @@ fn are_equal(terms: &mut Terms, mut pair: [Term; 2], budget: &mut Budget) -> boo
         if std::mem::replace(&mut looked_at, cone.len()) == cone.len() {
             break;
         }
-        if budget.spend_gates(cone.len()).is_none() {
+        if budget.gates < cone.len() as u64 {
             break;
         }
-        match budget.with_at_most(SHARE, |share| solve_cone(&cone, share)) {
+        budget.gates -= cone.len() as u64;
+        match budget.with_at_most(QUICK, |share| solve_cone(&cone, share)) {
             Answer::Unsatisfiable => return true,
             Answer::Satisfiable(_) => {}
             Answer::OutOfBudget => break,

@@ -52,7 +52,7 @@ impl Model {
                 (None, _) => *model.free.entry(term).or_insert(choose(at, operands)),
             }
         });
-        cone.roots().iter().all(|&root| values[root].value == 1).then_some(model)
+        cone.holds(&values).then_some(model)
     }
 
     /// The value of any term.

@@ -8,13 +8,11 @@ use super::circuit::Wire;
 use super::encoding::Encoding;
 use super::model::Model;
 use super::words::constant;
-use super::{Answer, Budget, samples};
+use super::{Answer, Budget, TERMS_PER_GATE, samples};
 use crate::term::{Cone, Head};
 
 /// How many rounds may go to learning single values of opaque functions, of which there is no end.
 const ROUNDS_FOR_OPAQUE_VALUES: u32 = 24;
-/// Evaluating this many terms takes about as long as solving for a gate.
-const TERMS_PER_GATE: usize = 8;
 
 /// A function's member, with its operands in an order that does not depend on commuting.
 #[derive(Clone)]

@@ -43,7 +43,7 @@ pub(super) fn value(
     let sign = if rng.bool() { format.sign() } else { 0 };
     // In some samples all values are of one kind, as real programs need.
     let kind = match sample % 4 {
-        0 => sample / 4,
+        0 => sample / 4 % 8,
         _ => rng.usize(..8),
     };
     match kind {
@@ -69,18 +69,31 @@ pub(super) fn value(
     }
 }
 
-/// A sample in which all the roots are set.
-pub(super) fn satisfying(cone: &Cone) -> Option<Model> {
-    let constants = (0..cone.len()).filter_map(|at| cone.terms.as_constant(cone.term(at)));
-    let constants: Vec<u64> = constants.collect();
-    let choose = |sample, at, operands: &[Bits]| {
-        value(cone.terms, (cone.head(at), cone.term(at)), operands, sample, &constants)
-    };
-    let holds = |&sample: &usize| {
-        let values = cone
-            .evaluate(|at, operands, known| known.unwrap_or_else(|| choose(sample, at, operands)));
-        cone.roots().iter().all(|&root| values[root].value == 1)
-    };
-    let sample = (0..SAMPLES).find(holds)?;
-    Model::satisfying(cone, |at, operands| choose(sample, at, operands))
+/// The samples for the free members of a cone.
+pub(super) struct Samples<'a> {
+    cone: &'a Cone<'a>,
+    constants: Vec<u64>,
+}
+
+impl<'a> Samples<'a> {
+    pub fn of(cone: &'a Cone<'a>) -> Samples<'a> {
+        let constants = (0..cone.len()).filter_map(|at| cone.terms.as_constant(cone.term(at)));
+        Samples { cone, constants: constants.collect() }
+    }
+
+    pub fn value(&self, at: usize, operands: &[Bits], sample: usize) -> u64 {
+        let cone = self.cone;
+        value(cone.terms, (cone.head(at), cone.term(at)), operands, sample, &self.constants)
+    }
+
+    /// One of the first few in which all the roots are set.
+    pub fn satisfying(&self) -> Option<Model> {
+        let holds = |&sample: &usize| {
+            self.cone.holds(&self.cone.evaluate(|at, operands, computed| {
+                computed.unwrap_or_else(|| self.value(at, operands, sample))
+            }))
+        };
+        let sample = (0..SAMPLES).find(holds)?;
+        Model::satisfying(self.cone, |at, operands| self.value(at, operands, sample))
+    }
 }

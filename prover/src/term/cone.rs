@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use wavefold_semantics::Bits;
 use wavefold_semantics::number::FloatFormat;
+use wavefold_semantics::{Bits, Primitive};
 
 use super::{Head, Term, Terms};
 
@@ -69,6 +69,11 @@ impl<'a> Cone<'a> {
         &self.members[at].operands
     }
 
+    /// Whether all the roots are set, among these values of the members.
+    pub fn holds(&self, values: &[Bits]) -> bool {
+        self.roots.iter().all(|&root| values[root].value == 1)
+    }
+
     /// The value of each member, as `decide` gives it from the member's position, the values of
     /// its operands and, unless it is free, what those compute.
     pub fn evaluate(
@@ -91,6 +96,17 @@ impl<'a> Cone<'a> {
 }
 
 impl Head {
+    /// Whether it has no circuit, or one of thousands of gates.
+    pub(crate) fn is_costly(self) -> bool {
+        use Primitive::{FloatAdd, FloatMultiply, FusedMultiplyAdd, ScaleByPowerOfTwo};
+        matches!(
+            self,
+            Head::Opaque(_)
+                | Head::Product
+                | Head::Primitive(FloatAdd | FloatMultiply | FusedMultiplyAdd | ScaleByPowerOfTwo)
+        )
+    }
+
     /// Its value on these operands, unless that is free.
     pub(crate) fn compute(self, width: u32, operands: &[Bits]) -> Option<u64> {
         let value = match self {

@@ -3,14 +3,12 @@
 use rustc_hash::FxHashMap;
 use wavefold_isa::Opcode as O;
 use wavefold_prover::{Answer, Budget, Merger, Model, Term, solve};
+use wavefold_semantics::{Interpreter, Primitive};
 
 use crate::code::Code;
 
 fn answer(c: &Code, goals: &[Term]) -> Answer {
-    let (mut budget, started) = (Budget::default(), std::time::Instant::now());
-    let answer = solve(&c.0.borrow(), goals, &mut budget);
-    eprintln!("{} {:?} {budget:?}", std::thread::current().name().unwrap(), started.elapsed()); // TIMING
-    answer
+    solve(&c.0.borrow(), goals, &mut Budget::default())
 }
 
 #[track_caller]
@@ -174,7 +172,7 @@ fn chains_that_differ_at_every_step_are_merged_only_if_they_are_equal() {
     let c = Code::default();
     let [x, y] = c.variables(32);
     let before = chain(&c, [x, y], |_, a| c.op(O::V_ADD_U32, &[a, y]));
-    for wrong_step in [None, Some(60)] {
+    for wrong_step in [None, Some(20)] {
         let after = chain(&c, [x, y], |at, a| {
             let sum =
                 c.op(O::V_ADD_U32, &[c.op(O::V_AND_B32, &[a, y]), c.op(O::V_OR_B32, &[a, y])]);
@@ -182,10 +180,32 @@ fn chains_that_differ_at_every_step_are_merged_only_if_they_are_equal() {
             if wrong_step == Some(at) { c.op(O::V_CNDMASK_B32, &[sum, x, is_rare]) } else { sum }
         });
         assert_ne!(before, after);
-        let (mut budget, started) = (Budget::default(), std::time::Instant::now());
+        let mut budget = Budget::default();
         let terms = &mut *c.0.borrow_mut();
         let merged = Merger::new(terms, &[before]).merged(terms, after, &mut budget);
-        eprintln!("merge {:?} {budget:?}", started.elapsed()); // TIMING
         assert_eq!(merged == before, wrong_step.is_none());
+        assert!(budget.gates > Budget::default().gates / 2, "only {budget:?} is left");
     }
+}
+
+#[test]
+fn where_few_bits_are_free_every_value_is_tried() {
+    let c = Code::default();
+    let [x] = c.variables(32);
+    let low = c.op(O::V_LSHRREV_B32, &[c.k(16), x]);
+    let tenth = |magic, shift| {
+        c.op(O::V_LSHRREV_B32, &[c.k(shift), c.op(O::V_MUL_HI_U32, &[low, c.k(magic)])])
+    };
+    assert_impossible(&c, &[c.differ(tenth(0xcccc_cccd, 3), tenth(0x1999_999a, 0))]);
+
+    // No circuit tells what an opaque function gives.
+    let inverse = c.op(O::V_RCP_F16, &[low]);
+    let is = |bits| {
+        let terms = &mut *c.0.borrow_mut();
+        let value = terms.constant(16, bits);
+        terms.primitive(Primitive::FloatEqual, 1, &[inverse, value])
+    };
+    assert_impossible(&c, &[is(1)]);
+    // A seventh lies between 0x3092 and 0x3093.
+    assert_eq!(model(&c, &[is(0x4700)]).value(&c.0.borrow(), x) >> 17, 0x3092 >> 1);
 }

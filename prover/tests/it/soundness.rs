@@ -4,7 +4,7 @@ use fastrand::Rng;
 use rustc_hash::FxHashMap;
 use wavefold_isa::{Opcode, Target};
 use wavefold_program::Mode;
-use wavefold_prover::{Term, Terms};
+use wavefold_prover::{Answer, Budget, Merger, Term, Terms, solve};
 use wavefold_semantics::number::FloatFormat;
 use wavefold_semantics::{Bits, Controls, Formula, Kind, Meaning, Primitive as P};
 
@@ -50,6 +50,66 @@ fn substitution_keeps_values() {
         let expected: Vec<Bits> = made.iter().map(|known| known.values[0]).collect();
         assert_eq!(pool.evaluate(&roots, 0), expected);
     }
+}
+
+/// Some function, which often gives the same value on different operands.
+fn scramble(pool: &mut Pool, operand: Known) -> Known {
+    let width = operand.values[0].width;
+    let term = pool.terms.unknown(1, width, &[operand.term]);
+    let values = operand.values.map(|bits| Bits::new(width, (bits.value % 5).wrapping_mul(!0 / 7)));
+    pool.made.push(Known { term, values });
+    Known { term, values }
+}
+
+#[test]
+fn values_that_an_assignment_gives_are_never_unsatisfiable() {
+    let mut found = 0;
+    for mut rng in seeds(150) {
+        let (mut pool, takes_floats) = (Pool::default(), rng.u8(..4) == 0);
+        for _ in 0..24 {
+            let made = pool.grow(takes_floats, &mut rng);
+            if rng.u8(..4) == 0 {
+                scramble(&mut pool, made);
+            }
+        }
+        let last = pool.made.iter().rev().take(8);
+        let goals: Vec<Term> = last.map(|it| pool.terms.is(it.term, it.values[0].value)).collect();
+        match solve(&pool.terms, &goals, &mut Budget { conflicts: 500, gates: 40_000 }) {
+            Answer::Unsatisfiable => panic!("seed {}", rng.get_seed()),
+            Answer::OutOfBudget => {}
+            Answer::Satisfiable(model) => {
+                assert!(model.values(&pool.terms, &goals).iter().all(|bit| bit.value == 1));
+                found += 1;
+            }
+        }
+    }
+    assert!(found > 120, "only {found} were solved");
+}
+
+/// `after` has a term changed on one input only, which no sample finds.
+#[test]
+fn merging_keeps_values() {
+    let mut merges = 0;
+    for mut rng in seeds(60) {
+        let mut pool = Pool::default();
+        let made: Vec<Known> = (0..20).map(|_| pool.grow(false, &mut rng)).collect();
+        let rare = pool.variable(std::array::from_fn(|_| Bits::new(32, rng.u64(..))));
+        let (is_rare, changed) =
+            (pool.terms.is(rare.term, rare.values[0].value), made[rng.usize(..10)]);
+        let wrong = pool.terms.not(changed.term);
+        let replacement = pool.terms.select(is_rare, wrong, changed.term);
+        let before: Vec<Term> = made.iter().map(|known| known.term).collect();
+        let after =
+            pool.terms.substitute(&before, &FxHashMap::from_iter([(changed.term, replacement)]));
+        let (mut merger, mut budget) = (Merger::new(&pool.terms, &before), Budget::default());
+        let merged = after.iter().map(|&term| merger.merged(&mut pool.terms, term, &mut budget));
+        let merged: Vec<Term> = merged.collect();
+        merges += usize::from(merged != after);
+        for assignment in 0..ASSIGNMENTS {
+            assert_eq!(pool.evaluate(&merged, assignment), pool.evaluate(&after, assignment));
+        }
+    }
+    assert!(merges > 0);
 }
 
 fn with_default_nans(kind: Kind, value: u64) -> u64 {
