@@ -35,7 +35,7 @@ impl<'p> Code<'p> {
         let mut options = LowerOptions::default();
         // Flags loosen what `before` gives. They must not excuse what `after` does.
         options.unspecified = match which {
-            Which::Before => Unspecified::DrawnWithFastMath,
+            Which::Before => Unspecified::DrawnWithFlags,
             Which::After => Unspecified::Drawn,
         };
         let executable = Executable::new(side.program, side.function, options)?;

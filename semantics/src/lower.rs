@@ -41,7 +41,7 @@ pub enum Unspecified {
     /// `IMPLICIT_DEF`, `undef` and clobbered flags become [`Operation::Unspecify`].
     Drawn,
     /// So does what the instructions' flags give away: `nuw`, `disjoint`, `nnan`, `nsz` and the like.
-    DrawnWithFastMath,
+    DrawnWithFlags,
 }
 
 /// Where a program's symbols are.
@@ -157,6 +157,11 @@ impl Lowerer<'_> {
                 self.instruction(place, inst);
             }
             self.leave_block();
+            let ended = &function.blocks[block as usize];
+            if ended.is_dead_end && !ended.insts.iter().any(|it| it.opcode.has(Traits::TERMINATOR))
+            {
+                self.push(Operation::End);
+            }
         }
         self.fall_off_the_end();
     }

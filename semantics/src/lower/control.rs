@@ -216,9 +216,10 @@ impl Lowerer<'_> {
         Ok(Location::Scalars(before))
     }
 
+    /// The lanes that have left are one mask for the wave, even where it is copied from VGPRs.
     fn structured_break(&mut self, inst: &Inst) -> Lowered {
         let (sources, scc) =
-            ([self.nth_mask(inst, 0)?, self.nth_mask(inst, 1)?, EXEC], self.new_scc());
+            ([self.nth_mask(inst, 0)?, self.nth_uniform(inst, 1, 2)?, EXEC], self.new_scc());
         self.with_scalar_dst(dst(inst, 0)?, 2, |this, to| {
             this.scalar_operation(Builtin::GatherBreaks, &sources, to, scc);
             Ok(())

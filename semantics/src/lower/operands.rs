@@ -1,7 +1,7 @@
 //! Finds where an operand's value is.
 
 use wavefold_isa::{
-    Arg, Inst, Opcode, Operand, Reg, RegFile, RegFlags, SpecialSource, SymbolId, Traits, ValueType,
+    Arg, Inst, Opcode, Operand, Reg, RegFile, SpecialSource, SymbolId, Traits, ValueType,
 };
 use wavefold_program::{Function, Relocation};
 
@@ -92,7 +92,7 @@ impl Lowerer<'_> {
         Ok(match arg.operand {
             Operand::Reg(reg) => {
                 let location = self.sized_register(reg, dwords)?;
-                if arg.flags.contains(RegFlags::UNDEF) {
+                if self.scope.whole_wave.is_undefined(arg) {
                     self.undefined(location, dwords)
                 } else {
                     location

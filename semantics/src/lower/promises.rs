@@ -64,7 +64,7 @@ fn integer_operation(meaning: &Meaning) -> Option<(IntegerOperation, InstFlags, 
 
 impl Lowerer<'_> {
     fn heeded_flags(&self, inst: &Inst) -> InstFlags {
-        let heeds = self.context.unspecified == Unspecified::DrawnWithFastMath;
+        let heeds = self.context.unspecified == Unspecified::DrawnWithFlags;
         if heeds { inst.flags } else { InstFlags::empty() }
     }
 
