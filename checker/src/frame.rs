@@ -10,7 +10,7 @@ use crate::operands::data_sources;
 use crate::side::Both;
 
 /// The end of the most scratch that the hardware gives a lane.
-const END_OF_STACK: u64 = 128 << 10;
+pub(crate) const END_OF_STACK: u64 = 128 << 10;
 
 #[derive(Clone)]
 pub(crate) struct Object {

@@ -7,6 +7,7 @@ use wavefold_program::AddressSpace;
 use wavefold_program::mir::{IntegerRange, MemoryOperand, PointerInfo};
 
 use super::races::Races;
+use crate::frame::END_OF_STACK;
 use crate::input::{Input, region};
 use crate::memory::Initial;
 use crate::number::lanes_of;
@@ -129,8 +130,12 @@ impl Addresses<'_> {
     }
 
     /// Whether an access to a variable on the stack misses it, or every one if it names none.
+    /// One that is allocated at run time can only be seen to miss the whole stack.
     fn misses_its_object(&self, access: &Access, address: u64) -> bool {
         let (code, frame) = (&self.pair.code.before, &self.pair.frame);
+        if access.space == AddressSpace::Private && address >= END_OF_STACK {
+            return code.side.function.frame.objects.iter().any(|object| object.size == 0);
+        }
         if access.space != AddressSpace::Private
             || !frame.extent.contains(&address)
             || code.function_index(access.site) != 0

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use wavefold_isa::abi::{self, CallingConvention};
-use wavefold_isa::{Inst, InstFlags, Opcode, Operand, Reg, RegFlags, Traits};
+use wavefold_isa::{Inst, InstFlags, Opcode, Operand, Reg, RegFile, RegFlags, Traits};
 use wavefold_program::analysis::writes;
 
 use crate::changes::mentioned;
@@ -49,12 +49,18 @@ impl Preserved {
             _ if reg.overlaps(abi::RETURN_ADDRESS) => false,
             _ => !may_clobber_any && mask.preserves(reg),
         };
+        // LLVM's prologues do not save the AGPRs that it spills whole waves to.
+        let keeps_inactive_lanes = |file: RegFile| match file {
+            _ if convention == CallingConvention::GfxWholeWave => false,
+            RegFile::Agpr => has_frame(before),
+            _ => file.is_vector(),
+        };
         let written = after.insts().flat_map(writes).filter_map(|it| it.location.reg());
         let written: BTreeSet<Reg> = written.flat_map(Reg::each_dword).collect();
         for reg in written.into_iter().filter(|reg| reg.virtual_id.is_none()) {
             if is_saved(reg) {
                 preserved.callee_saved.push(reg);
-            } else if reg.file.is_vector() && convention != CallingConvention::GfxWholeWave {
+            } else if keeps_inactive_lanes(reg.file) {
                 preserved.in_inactive_lanes.push(reg);
             }
         }
