@@ -72,6 +72,10 @@ features! {
     // Floats
     /// Minima, maxima and medians flush denormals as the mode says. Otherwise they pass them through.
     has_min_max_denormal_modes: Gfx900..;
+    /// `v_med3` puts -0 below +0. Otherwise the order of its sources decides between them.
+    orders_zeros_in_medians: Gfx950..;
+    /// MODE has `FP16_OVFL`.
+    has_fp16_overflow_mode: Gfx900..;
     /// `v_sin` and `v_cos` take only 256 turns either way.
     has_trig_reduced_range: ..=Gfx803;
     /// Dot products and MFMA flush 16-bit denormals in every mode.
@@ -86,7 +90,7 @@ features! {
     broadcasts_mfma_f32_runs: Gfx950..;
     /// An integer MFMA saturates after every 16 products, and with one block it ignores BLGP.
     has_cdna4_integer_mfma: Gfx950..;
-    /// MFMA sums products of narrow floats in fixed point, aligned to the greatest.
+    /// MFMA and dot products sum narrow floats in fixed point, aligned to the greatest product.
     aligns_mfma_products: Gfx942..;
     /// Overflow in an MFMA can saturate, as the mode says.
     has_mfma_saturation: Gfx942..;

@@ -1,4 +1,4 @@
-//! The floating-point controls of the MODE register.
+//! The MODE register.
 
 /// A rounding direction, in the order of its MODE code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,8 +39,16 @@ impl Mode {
     pub const DX10_CLAMP: u32 = 1 << 8;
     /// Signalling NaNs are quieted and propagate; output modifiers are ignored.
     pub const IEEE: u32 = 1 << 9;
+    /// A bit for each of the seven arithmetic exceptions, which makes it trap.
+    pub const EXCEPTIONS: u32 = 0x7f << 12;
     /// An f16 result that overflows becomes the largest finite value.
     pub const FP16_OVERFLOW: u32 = 1 << 23;
+    /// M0 moves the VGPR operands of vector ALU instructions.
+    pub const GPR_INDEXING: u32 = 1 << 27;
+    /// Vector instructions are skipped.
+    pub const VECTOR_SKIP: u32 = 1 << 28;
+    /// The field that counts the paths which fork and join have left waiting.
+    pub const BRANCH_STACK: u32 = 7 << 29;
 
     /// Whether all of these bits are set.
     #[inline]

@@ -4,6 +4,18 @@
 //! sources in order, and their types tell what happens around it: op_sel, neg and abs, SDWA and DPP
 //! in [`lower`](crate::lower), and flushing and the choice of NaN in [`Meaning`](crate::Meaning).
 
+/// Defines each pair of opcodes, with a constant that tells their two formats apart.
+macro_rules! in_both_formats {
+    ($opcode:expr, $format:ident: $ty:ty = $first:tt | $second:tt;
+        $($first_opcode:ident | $second_opcode:ident => $definition:expr,)*) => {
+        match $opcode {
+            $(O::$first_opcode => Some({ const $format: $ty = $first; $definition }),
+              O::$second_opcode => Some({ const $format: $ty = $second; $definition }),)*
+            _ => None,
+        }
+    };
+}
+
 mod bits;
 mod bitwise;
 mod builtin;
@@ -15,6 +27,7 @@ mod integer;
 pub(crate) mod order;
 mod scalar;
 mod special;
+mod sub_byte;
 
 pub use builtin::{Builtin, IntegerOperation};
 use wavefold_isa::{Opcode, Target};
@@ -57,5 +70,6 @@ impl Formula {
             .or_else(|| conversion::define::<R>(opcode))
             .or_else(|| special::define::<R>(opcode, target))
             .or_else(|| eight_bit::define::<R>(opcode, target))
+            .or_else(|| sub_byte::define::<R>(opcode))
     }
 }

@@ -47,6 +47,8 @@ pub struct Signature {
     /// The destination and the third source are this many times as long, and it is computed for one
     /// part at a time.
     pub parts: u8,
+    /// The sources from which a NaN in the result may come, the strongest first.
+    pub nan_sources: &'static [usize],
 }
 
 impl Signature {
@@ -78,6 +80,7 @@ impl<Code> Definition<Code> {
             flushes_inputs: true,
             flushes_result: true,
             parts: 1,
+            nan_sources: &[0, 1, 2, 3],
         };
         Definition { signature, code }
     }
@@ -95,6 +98,11 @@ impl<Code> Definition<Code> {
     /// It flushes in its own way, whatever MODE says.
     pub(crate) fn unflushed(self) -> Self {
         self.raw_inputs().raw_result()
+    }
+
+    /// See [`Signature::nan_sources`].
+    pub(crate) fn nans_from(self, nan_sources: &'static [usize]) -> Self {
+        Definition { signature: Signature { nan_sources, ..self.signature }, ..self }
     }
 
     /// See [`Signature::parts`].

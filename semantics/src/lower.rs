@@ -7,6 +7,8 @@ mod builder;
 mod calls;
 mod control;
 mod copies;
+mod fork;
+mod gpr_index;
 mod indexing;
 mod lanes;
 mod matrix;
@@ -17,11 +19,13 @@ mod per_lane;
 mod phi;
 mod promises;
 mod scalar;
+mod six_bit;
 mod vector;
+mod wave_modes;
 mod whole_wave;
 
 use wavefold_isa::{Inst, Opcode, Operand, State, Target, Traits};
-use wavefold_program::{Function, Place, ProgramKind};
+use wavefold_program::{Function, Mode, Place, ProgramKind};
 
 use crate::meaning::Meaning;
 use crate::numbering::ScalarId;
@@ -73,6 +77,7 @@ struct Lowerer<'a> {
     context: &'a Context<'a>,
     code: Code,
     temporaries: builder::Temporaries,
+    modes: wave_modes::WaveModes,
     scope: Scope<'a>,
     /// The lanes that the current instruction works on: EXEC, or all in whole-wave mode.
     exec: ScalarId,
@@ -89,8 +94,8 @@ struct Scope<'a> {
     frame: calls::FrameSlots,
     phis: phi::Phis,
     block: control::BlockState,
-    /// The operands that `s_set_gpr_idx_on` indexes, while it is on.
-    indexed_operands: u8,
+    /// The bits of MODE that [`wave_modes`] watches, and that may be set by now.
+    mode_bits: u32,
 }
 
 impl<'a> Scope<'a> {
@@ -104,7 +109,7 @@ impl<'a> Scope<'a> {
             frame: calls::FrameSlots::default(),
             phis: phi::Phis::default(),
             block: control::BlockState::default(),
-            indexed_operands: 0,
+            mode_bits: 0,
         }
     }
 }
@@ -121,8 +126,8 @@ pub fn lower(context: &Context<'_>) -> Code {
     };
     let Some(entry) = context.functions.first() else { return code };
     let temporaries = builder::Temporaries::new(&mut code.numbering);
-    let scope = Scope::new(entry, 0);
-    let mut lowerer = Lowerer { context, code, temporaries, scope, exec: ScalarId::EXEC };
+    let (scope, modes) = (Scope::new(entry, 0), wave_modes::WaveModes::of(context.functions));
+    let mut lowerer = Lowerer { context, code, temporaries, modes, scope, exec: ScalarId::EXEC };
     for (index, function) in (0..).zip(context.functions) {
         lowerer.scope = Scope::new(function, index);
         lowerer.function();
@@ -147,10 +152,10 @@ impl Lowerer<'_> {
         for block in 0..function.blocks.len() as u32 {
             self.push(Operation::Label(Label(self.scope.first_block + block)));
             self.begin_block(block);
+            self.scope.mode_bits = self.modes.at_block(self.scope.index, block);
             while let Some((place, inst)) = insts.next_if(|(place, _)| place.block.0 == block) {
                 if let Some(address) = inst.origin.address.filter(|_| jumps_to_addresses) {
-                    let label = Label(self.code.labels);
-                    self.code.labels += 1;
+                    let label = self.new_label();
                     self.push(Operation::Label(label));
                     self.code.by_address.push((address, label));
                 }
@@ -168,12 +173,13 @@ impl Lowerer<'_> {
 
     fn has_computed_jumps(&self) -> bool {
         let mut insts = self.context.functions.iter().flat_map(|function| function.insts());
-        insts.any(|(_, inst)| inst.opcode.has(Traits::CALL) || inst.opcode == Opcode::S_SETPC_B64)
+        insts.any(|(_, inst)| control::jumps_to_an_address(inst))
     }
 
     fn instruction(&mut self, place: Place, inst: &Inst) {
         self.temporaries.release();
         self.prepare_for(place, inst);
+        let after_skipped = self.skip_if_vskip(inst);
         let site = self.code.sites.len() as u32;
         self.code.sites.push((self.scope.index, place));
         let whole_wave = self.scope.whole_wave.includes(place);
@@ -181,6 +187,7 @@ impl Lowerer<'_> {
         let lanes = if self.needs_a_lane(inst) { self.exec } else { ScalarId::ALL_LANES };
         self.push(Operation::Begin { lanes });
         self.temporaries.release();
+        self.stop_if_exceptions_trap(inst);
         let start = self.code.operations.len();
         if let Err(reason) =
             self.with_clobbers(place, inst).and_then(|()| self.temporaries.sufficed())
@@ -189,6 +196,8 @@ impl Lowerer<'_> {
             self.code.unmodelled.push((site, reason.to_string()));
             self.push(Operation::Stop(Stop::Unmodelled(reason.into_owned())));
         }
+        self.code.operations.extend(after_skipped.map(Operation::Label));
+        self.scope.mode_bits = wave_modes::may_be_set_after(inst, self.scope.mode_bits);
         self.exec = ScalarId::EXEC;
     }
 
@@ -240,6 +249,14 @@ impl Lowerer<'_> {
         if info.format.is_memory() {
             return self.memory(inst);
         }
+        if info.format.is_vector_alu() && self.mode_may_have(Mode::GPR_INDEXING) {
+            return self.with_indexed_operands(place, inst);
+        }
+        self.on_named_operands(place, inst)
+    }
+
+    fn on_named_operands(&mut self, place: Place, inst: &Inst) -> Lowered {
+        let (info, target) = (inst.opcode.info(), self.context.target);
         let opcode = info.stands_for.unwrap_or(inst.opcode);
         if let Some(each_half) = vector::each_half(opcode) {
             return self.packed(inst, self.meaning(each_half));
@@ -247,6 +264,8 @@ impl Lowerer<'_> {
         match Meaning::of(opcode, target) {
             Some(meaning) if meaning.signature.is_scalar => self.scalar(place, inst, meaning),
             Some(meaning) if opcode.has(Traits::MIXED) => self.mixed(inst, meaning),
+            Some(_) if six_bit::starts_packed(info.dsts) => self.narrow_to_six_bits(inst),
+            Some(each) if six_bit::starts_packed(info.srcs) => self.widen_six_bits(inst, each),
             Some(meaning) => self.vector(inst, meaning),
             None if info.matrix.is_some() => self.matrix(inst),
             None => self
@@ -256,6 +275,8 @@ impl Lowerer<'_> {
                 .or_else(|| self.across_lanes(opcode, inst))
                 .or_else(|| self.whole_wave_pseudo(opcode, inst))
                 .or_else(|| self.indexing(opcode, inst))
+                .or_else(|| self.set_gpr_index(opcode, inst))
+                .or_else(|| self.fork_or_join(opcode, inst))
                 .or_else(|| self.special_scalar(opcode, inst))
                 .unwrap_or_else(|| Err(not_modelled(inst))),
         }

@@ -148,23 +148,36 @@ pub(crate) fn in_mode<D: Domain>(
         if signature.flushes_result {
             result = flush(signature.result, result, format.output_denormals());
         }
-        result = each_float!(signature.result, result, |x| {
-            x.with_nan(propagated_nan(signature, sources))
-        });
+        let nan_sources = signature.nan_sources;
+        result = match (signature.result, signature.sources) {
+            // Each half comes from a source of its own.
+            (Kind::F16Pair, [Kind::F16 | Kind::F32, Kind::F16 | Kind::F32, ..]) => {
+                let half = |at: usize| {
+                    let value = (result >> (16 * at as u32)).to::<F16>();
+                    value.with_nan(propagated_nan(signature, &[at], sources))
+                };
+                half(0).below::<u32>(half(1)).to()
+            }
+            (kind, _) => each_float!(kind, result, |x| {
+                x.with_nan(propagated_nan(signature, nan_sources, sources))
+            }),
+        };
     }
     (result, flag)
 }
 
+/// The first NaN among some of the sources, quieted, or else the default one, which is negative.
 #[inline]
 fn propagated_nan<D: Domain, F: FloatWord>(
     signature: &Signature,
+    among: &[usize],
     sources: [U64<D>; 4],
 ) -> Value<D, F> {
-    let typed = signature.sources.into_iter().zip(sources);
-    typed.rfold(Value::quiet_nan(), |later, (kind, source)| match kind {
-        Kind::F16 | Kind::F16Pair => source.to::<F16>().nan_or(later),
-        Kind::F32 | Kind::F32Pair => source.to::<f32>().nan_or(later),
-        Kind::F64 => source.to::<f64>().nan_or(later),
+    let default = Value::raw(F::FORMAT.sign() | F::FORMAT.default_nan());
+    among.iter().rfold(default, |later, &at| match signature.sources[at] {
+        Kind::F16 | Kind::F16Pair => sources[at].to::<F16>().nan_or(later),
+        Kind::F32 | Kind::F32Pair => sources[at].to::<f32>().nan_or(later),
+        Kind::F64 => sources[at].to::<f64>().nan_or(later),
         _ => later,
     })
 }

@@ -11,6 +11,7 @@ mod exact;
 mod formats;
 pub mod fp8;
 mod layout;
+pub(crate) mod sub_byte;
 
 pub use formats::{Bf16, F16, Float};
 pub use layout::FloatFormat;

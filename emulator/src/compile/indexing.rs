@@ -27,6 +27,29 @@ fn write(array: &Array, core: &mut Core<'_>, index: u32, lane: usize, value: u32
     }
 }
 
+/// The first row that is picked, if a whole wave picks the same rows and they are in range.
+fn whole_rows(
+    core: &Core<'_>,
+    array: &Array,
+    indices: RowId,
+    dwords: u32,
+    lanes: ScalarId,
+) -> Option<RowId> {
+    let (registers, indices) = (&core.wave.registers, core.wave.registers.row(indices));
+    let is_uniform = registers.pair(lanes) == !0 && *indices == [indices[0]; 64];
+    let first = Some(indices[0] as i32).filter(|_| is_uniform)?;
+    match (array.at(first)?, array.at(first + dwords as i32 - 1)?) {
+        (Location::Rows(rows), _) => Some(rows),
+        _ => None,
+    }
+}
+
+fn copy_rows(core: &mut Core<'_>, to: RowId, from: RowId, dwords: u32) {
+    for dword in 0..dwords {
+        *core.wave.registers.row_mut(to.plus(dword)) = *core.wave.registers.row(from.plus(dword));
+    }
+}
+
 impl Compiler<'_> {
     pub(super) fn read_indexed(
         &mut self,
@@ -38,6 +61,9 @@ impl Compiler<'_> {
     ) {
         let indices = self.vector(index, 1);
         self.effect(move |core| {
+            if let Some(from) = whole_rows(core, &array, indices, dwords, lanes) {
+                return copy_rows(core, to, from, dwords);
+            }
             for lane in each_lane(core.wave.registers.pair(lanes)) {
                 for dword in 0..dwords {
                     let index = core.wave.registers.row(indices)[lane].wrapping_add(dword);
@@ -58,17 +84,14 @@ impl Compiler<'_> {
     ) {
         let (indices, values) = (self.vector(index, 1), self.vector(from, dwords));
         self.effect(move |core| {
+            if let Some(to) = whole_rows(core, &array, indices, dwords, lanes) {
+                return copy_rows(core, to, values, dwords);
+            }
             for lane in each_lane(core.wave.registers.pair(lanes)) {
                 let index = core.wave.registers.row(indices)[lane];
-                let value = core.wave.registers.lane(values, dwords, lane);
                 for dword in 0..dwords {
-                    write(
-                        &array,
-                        core,
-                        index.wrapping_add(dword),
-                        lane,
-                        (value >> (32 * dword)) as u32,
-                    );
+                    let value = core.wave.registers.row(values.plus(dword))[lane];
+                    write(&array, core, index.wrapping_add(dword), lane, value);
                 }
             }
         });

@@ -17,11 +17,14 @@ pub(super) struct Readers<'a> {
 }
 
 impl<'a> Readers<'a> {
-    /// `None` if the function may read registers that it does not name.
+    /// `None` if the function may read registers that it does not name, or skip a write.
     pub(super) fn of(function: &'a Function, target: Target) -> Option<Readers<'a>> {
         let hides_reads = |inst: &Inst| {
             inst.opcode.has(Traits::CALL | Traits::RELATIVE)
                 || matches!(inst.opcode, Opcode::S_SETPC_B64 | Opcode::S_SET_GPR_IDX_ON)
+                || matches!(inst.opcode, Opcode::S_SETREG_B32 | Opcode::S_SETREG_IMM32_B32)
+                || matches!(inst.opcode, Opcode::S_CBRANCH_I_FORK | Opcode::S_CBRANCH_G_FORK)
+                || inst.opcode == Opcode::S_SETVSKIP
         };
         let is_plain = !function.insts().any(|(_, inst)| hides_reads(inst));
         is_plain.then(|| Readers { function, target, cfg: Cfg::new(function) })

@@ -58,7 +58,7 @@ fn gang_size(executable: &Executable<'_>) -> usize {
         let opcode = inst.opcode.info().stands_for.unwrap_or(inst.opcode);
         matches!(opcode, Opcode::S_SETREG_B32 | Opcode::S_SETREG_IMM32_B32)
     });
-    // A gang has one mode, and gains nothing under one that is not plain.
+    // A gang has one float mode, and gains nothing under one that is not plain.
     if executable.options.is_observable() || sets_mode || !is_plain(executable.functions[0].mode) {
         return 1;
     }
@@ -75,6 +75,8 @@ fn runs_straight_through(executable: &Executable<'_>) -> bool {
     let waits_or_leaves = function.insts().any(|(_, inst)| {
         inst.opcode.has(Traits::CALL)
             || matches!(inst.opcode, Opcode::S_BARRIER | Opcode::S_SETPC_B64)
+            || matches!(inst.opcode, Opcode::S_CBRANCH_I_FORK | Opcode::S_CBRANCH_G_FORK)
+            || inst.opcode == Opcode::S_CBRANCH_JOIN
     });
     !waits_or_leaves && !(0..function.blocks.len() as u32).any(goes_back)
 }

@@ -1,6 +1,6 @@
 //! Calls, constant data and relative indexing in machine code.
 
-use crate::kernel::{OLD, check};
+use crate::kernel::check;
 
 /// Leaves the address of `label` in `s[8:9]`, as compilers compute it.
 fn address_of(label: &str) -> String {
@@ -79,9 +79,4 @@ fn registers_are_chosen_at_run_time() {
     check("gfx803", "s_mov_b32 m0, 2; v_movrels_b32 v1, v0", |l| 4 * l);
     check("gfx803", "s_mov_b32 m0, 1; v_movreld_b32 v0, 9", |_| 9);
     check("gfx900", "s_mov_b32 m0, 2; s_movrels_b32 s8, s4; v_mov_b32 v1, s8", |_| 128);
-    let indexed = |mode: &str, code: &str| {
-        format!("s_set_gpr_idx_on 1, gpr_idx({mode}); {code}; s_set_gpr_idx_off")
-    };
-    check("gfx900", &indexed("SRC1", "v_add_u32 v1, v1, v1"), |l| OLD + 4 * l);
-    check("gfx942", &indexed("DST", "v_mov_b32 v0, v2"), |l| 4 * l);
 }

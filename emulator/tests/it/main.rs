@@ -10,3 +10,4 @@ mod memory;
 mod shadow;
 mod shortcuts;
 mod wave_effects;
+mod wave_modes;

@@ -7,6 +7,7 @@ use super::bits::{
 };
 use crate::definition::{Entry, Reader, hot, rare, wide};
 use crate::domain::Domain;
+use crate::number::convert::PRNG_TAPS;
 use crate::value::{U32, Value};
 use crate::word::{Halves, LaneId};
 
@@ -72,7 +73,7 @@ fn logic<R: Reader>(opcode: O) -> Option<Entry<R>> {
         O::V_BITOP3_B16 => wide!(|e, a: u16, b: u16, c: u16| {
             by_truth_table(e.controls.truth_table, a.to(), b.to(), c.to()).to::<u16>()
         }),
-        O::V_PRNG_B32 => rare!(|a: u32| a << 1 ^ a.top_bit().select(197, 0)),
+        O::V_PRNG_B32 => rare!(|a: u32| a << 1 ^ a.top_bit().select(PRNG_TAPS, 0)),
         _ => return None,
     })
 }

@@ -93,7 +93,8 @@ fn between_floats<R: Reader>(opcode: O) -> Option<Entry<R>> {
         O::V_CVT_F32_F16 => wide!(|x: F16| x.widened::<f32>()),
         O::V_CVT_F32_F64 => wide!(|e, x: f64| x.narrowed::<f32>(e.mode)),
         O::V_CVT_F64_F32 => wide!(|x: f32| x.widened::<f64>()),
-        O::V_CVT_F32_BF16 => wide!(|x: u16| (x.to::<u32>() << 16).to::<f32>()).raw_result(),
+        // It only moves bits, those of a NaN or a denormal too.
+        O::V_CVT_F32_BF16 => wide!(|x: u16| x.to::<u32>() << 16),
         O::V_PACK_B32_F16 => wide!(|a: F16, b: F16| a.below::<[F16; 2]>(b)),
         O::V_CVT_PK_F16_F32 => wide!(|e, a: f32, b: f32| pair(a, b, e.mode.with(F16_ROUNDING, 0))),
         O::V_CVT_PKRTZ_F16_F32 => {

@@ -3,7 +3,7 @@
 use wavefold_isa::{Opcode as O, Target};
 use wavefold_program::{Mode, Rounding};
 
-use super::order::{max, max3, maximum3, med3, min, min3, minimum3};
+use super::order::{max, max3, maximum3, med3, med3_by_position, min, min3, minimum3};
 use crate::definition::{Entry, Reader, hot, opaque, rare, wide};
 use crate::domain::Domain;
 use crate::number::F16;
@@ -54,7 +54,23 @@ fn mad<D: Domain, F: FloatWord>([a, b, c]: [Value<D, F>; 3], mode: Value<D, Mode
     a.flushed().times(b.flushed(), mode).flushed().plus(c.flushed(), mode).flushed()
 }
 
-/// The mixed forms take three f32s, and round an f16 result twice: to f32, and then to f16.
+/// `a × b + c`, rounded once. An inexact sum gets its last bit set, so that rounding it again does
+/// no harm.
+#[inline(always)]
+fn fma_to_half<D: Domain>([a, b, c]: [Value<D, f32>; 3], mode: Value<D, Mode>) -> Value<D, F16> {
+    let nearest = Value::of(Mode(0));
+    let (product, c) = (a.widened::<f64>().times(b.widened(), nearest), c.widened::<f64>());
+    let sum = product.plus(c, nearest);
+    let share = sum.minus(product, nearest);
+    let error = product.minus(sum.minus(share, nearest), nearest);
+    let error = error.plus(c.minus(share, nearest), nearest);
+    let odd = (sum.bits() - ((sum.bits() ^ error.bits()) >> 63)) | 1;
+    let is_inexact = sum.is_finite() & !error.has_no_magnitude();
+    // MODE gives the sign of an exact zero.
+    is_inexact.select(odd.to::<f64>(), product.plus(c, mode)).narrowed(mode)
+}
+
+/// The mixed forms take three f32s.
 fn multiply_adds<R: Reader>(opcode: O) -> Option<Entry<R>> {
     Some(match opcode {
         O::V_FMA_F16 | O::V_FMA_F16_GFX9 => wide!(|e, a: F16, b: F16, c: F16| a.fma(b, c, e.mode)),
@@ -63,7 +79,7 @@ fn multiply_adds<R: Reader>(opcode: O) -> Option<Entry<R>> {
         }
         O::V_FMA_F64 | O::V_FMAC_F64 => hot!(|e, a: f64, b: f64, c: f64| a.fma(b, c, e.mode)),
         O::V_FMA_MIXLO_F16 | O::V_FMA_MIXHI_F16 => {
-            wide!(|e, a: f32, b: f32, c: f32| a.fma(b, c, e.mode).narrowed::<F16>(e.mode))
+            wide!(|e, a: f32, b: f32, c: f32| fma_to_half([a, b, c], e.mode))
         }
         O::V_MAD_F16 | O::V_MAD_F16_GFX9 | O::V_MAC_F16 | O::V_MADAK_F16 | O::V_MADMK_F16 => {
             wide!(|e, a: F16, b: F16, c: F16| mad([a, b, c], e.mode)).unflushed()
@@ -84,6 +100,7 @@ fn multiply_adds<R: Reader>(opcode: O) -> Option<Entry<R>> {
 }
 
 fn extremes<R: Reader>(opcode: O, target: Target) -> Option<Entry<R>> {
+    let ordered = target.orders_zeros_in_medians();
     let definition = match opcode {
         O::V_MIN_F16 => wide!(|e, a: F16, b: F16| min(a, b, e.mode)),
         O::V_MIN_F32 => wide!(|e, a: f32, b: f32| min(a, b, e.mode)),
@@ -95,8 +112,10 @@ fn extremes<R: Reader>(opcode: O, target: Target) -> Option<Entry<R>> {
         O::V_MIN3_F32 => wide!(|e, a: f32, b: f32, c: f32| min3([a, b, c], e.mode)),
         O::V_MAX3_F16 => rare!(|e, a: F16, b: F16, c: F16| max3([a, b, c], e.mode)),
         O::V_MAX3_F32 => wide!(|e, a: f32, b: f32, c: f32| max3([a, b, c], e.mode)),
-        O::V_MED3_F16 => rare!(|e, a: F16, b: F16, c: F16| med3([a, b, c], e.mode)),
-        O::V_MED3_F32 => wide!(|e, a: f32, b: f32, c: f32| med3([a, b, c], e.mode)),
+        O::V_MED3_F16 if ordered => rare!(|e, a: F16, b: F16, c: F16| med3([a, b, c], e.mode)),
+        O::V_MED3_F32 if ordered => wide!(|e, a: f32, b: f32, c: f32| med3([a, b, c], e.mode)),
+        O::V_MED3_F16 => rare!(|e, a: F16, b: F16, c: F16| med3_by_position([a, b, c], e.mode)),
+        O::V_MED3_F32 => wide!(|e, a: f32, b: f32, c: f32| med3_by_position([a, b, c], e.mode)),
         O::V_MINIMUM3_F32 => wide!(|a: f32, b: f32, c: f32| minimum3([a, b, c])),
         O::V_MAXIMUM3_F32 => wide!(|a: f32, b: f32, c: f32| maximum3([a, b, c])),
         // For each half, as no opcode does this to one.

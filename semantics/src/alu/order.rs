@@ -64,6 +64,19 @@ pub(super) fn med3<D: Domain, F: FloatWord>(
     (a.is_nan() | b.is_nan() | c.is_nan()).select(min3([a, b, c], mode), median)
 }
 
+/// The same as the manuals have it: the greater of the two that are left without the first one
+/// that equals the greatest. Zeros of both signs are equal in that.
+#[inline(always)]
+pub(super) fn med3_by_position<D: Domain, F: FloatWord>(
+    [a, b, c]: Three<D, F>,
+    mode: Value<D, Mode>,
+) -> Value<D, F> {
+    let is_greatest = |x: Value<D, F>, y: Value<D, F>| y.is_at_most(x) & c.is_at_most(x);
+    let (without_a, without_b) = (is_greatest(a, b), is_greatest(b, a));
+    let (x, y) = (without_a.select(b, a), (without_a | without_b).select(c, b));
+    (a.is_nan() | b.is_nan() | c.is_nan()).select(min3([a, b, c], mode), x.precedes(y).select(y, x))
+}
+
 /// IEEE 754-2019's minimum of three: any NaN wins.
 #[inline(always)]
 pub(super) fn minimum3<D: Domain, F: FloatWord>([a, b, c]: Three<D, F>) -> Value<D, F> {

@@ -4,6 +4,8 @@
 use wavefold_isa::{Opcode as O, Target};
 
 use crate::definition::{Entry, Reader, opaque};
+use crate::matrix::element::Element;
+use crate::matrix::sum::add_two_aligned;
 use crate::number::approximate::{cosine, exp2, log2, reciprocal_sqrt, sine, two_over_pi_segment};
 use crate::number::arithmetic::{mul, nearest};
 use crate::number::division::{fix_up, fma_and_rescale, scale};
@@ -77,10 +79,14 @@ fn division_steps<R: Reader>(opcode: O) -> Option<Entry<R>> {
         })
         .raw_inputs(),
         O::V_DIV_FIXUP_F16 | O::V_DIV_FIXUP_F16_GFX9 => {
-            opaque!(Wide, |e, q: F16, d: F16, n: F16| fix_up(q, d, n, e.mode))
+            opaque!(Wide, |e, q: F16, d: F16, n: F16| fix_up(q, d, n, e.mode)).nans_from(&[2, 1])
         }
-        O::V_DIV_FIXUP_F32 => opaque!(Wide, |e, q: f32, d: f32, n: f32| fix_up(q, d, n, e.mode)),
-        O::V_DIV_FIXUP_F64 => opaque!(Wide, |e, q: f64, d: f64, n: f64| fix_up(q, d, n, e.mode)),
+        O::V_DIV_FIXUP_F32 => {
+            opaque!(Wide, |e, q: f32, d: f32, n: f32| fix_up(q, d, n, e.mode)).nans_from(&[2, 1])
+        }
+        O::V_DIV_FIXUP_F64 => {
+            opaque!(Wide, |e, q: f64, d: f64, n: f64| fix_up(q, d, n, e.mode)).nans_from(&[2, 1])
+        }
         _ => return None,
     })
 }
@@ -97,8 +103,17 @@ fn flushing_dot<F: Float>(a: [F; 2], b: [F; 2], sum: f32) -> f32 {
     dot(flushed(a), flushed(b), sum.flushed()).flushed()
 }
 
+#[inline(always)]
+fn aligned_dot<F: Float>(element: Element, a: [F; 2], b: [F; 2], sum: f32) -> f32 {
+    let factors = [[a[0].single(), b[0].single()], [a[1].single(), b[1].single()]];
+    add_two_aligned(sum, factors, element.least_exponent())
+}
+
 fn dot_products<R: Reader>(opcode: O, target: Target) -> Option<Entry<R>> {
     let definition = match opcode {
+        O::V_DOT2_F32_F16 | O::V_DOT2C_F32_F16 if target.aligns_mfma_products() => {
+            opaque!(Wide, |a: [F16; 2], b: [F16; 2], sum: f32| aligned_dot(Element::F16, a, b, sum))
+        }
         O::V_DOT2_F32_F16 | O::V_DOT2C_F32_F16 if target.flushes_half_products() => {
             opaque!(Wide, |a: [F16; 2], b: [F16; 2], sum: f32| flushing_dot(a, b, sum))
         }
@@ -106,11 +121,15 @@ fn dot_products<R: Reader>(opcode: O, target: Target) -> Option<Entry<R>> {
             opaque!(Wide, |a: [F16; 2], b: [F16; 2], sum: f32| dot(a, b, sum))
         }
         O::V_DOT2_F32_BF16 | O::V_DOT2C_F32_BF16 => opaque!(Wide, |a: u32, b: u32, sum: f32| {
-            flushing_dot(Bf16::pair(a), Bf16::pair(b), sum)
+            aligned_dot(Element::Bf16, Bf16::pair(a), Bf16::pair(b), sum)
         }),
         _ => return None,
     };
-    Some(definition.unflushed())
+    Some(definition.unflushed().nans_from(if target.aligns_mfma_products() {
+        &[]
+    } else {
+        &[0, 1, 2]
+    }))
 }
 
 /// Where a direction meets the cube: the face's number, S, T, and the major axis.

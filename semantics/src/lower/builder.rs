@@ -1,6 +1,6 @@
 //! Emits operations, and hands out the temporaries that they use.
 
-use wavefold_isa::Opcode;
+use wavefold_isa::{Opcode, Reg, RegFile};
 use wavefold_program::Mode;
 
 use super::{Lowered, Lowerer, Unspecified};
@@ -8,11 +8,13 @@ use crate::alu::Formula;
 use crate::definition::Controls;
 use crate::meaning::Meaning;
 use crate::numbering::{Location, Numbering, RowId, ScalarId};
-use crate::operation::{Freedom, Operation};
+use crate::operation::{Freedom, Label, Operation};
 use crate::word::Kind;
 
 /// The rows, and the scalars, that one instruction may use as temporaries.
 const MOST_TEMPORARIES: u32 = 48;
+/// The VGPRs from this number on, which no GPU has, name the temporary rows.
+const FIRST_AS_REGISTER: u16 = u16::MAX - MOST_TEMPORARIES as u16;
 
 /// Rows and scalars that hold values within one instruction.
 pub(super) struct Temporaries {
@@ -39,6 +41,18 @@ impl Temporaries {
             rows: Pool { first: numbering.add_rows(MOST_TEMPORARIES).0, used: 0 },
             scalars: Pool { first: numbering.add_scalars(MOST_TEMPORARIES).0, used: 0 },
         }
+    }
+
+    /// A register that an instruction can name in order to work on temporary rows.
+    pub(super) fn as_register(&self, rows: RowId, dwords: u8) -> Reg {
+        Reg::vgpr(FIRST_AS_REGISTER + (rows.0 - self.rows.first) as u16, dwords)
+    }
+
+    /// The rows of such a register.
+    pub(super) fn behind(&self, reg: Reg) -> Option<RowId> {
+        let offset = u32::from(reg.first.checked_sub(FIRST_AS_REGISTER)?);
+        let is_in_use = offset + u32::from(reg.dwords) <= self.rows.used;
+        (reg.file == RegFile::Vgpr && is_in_use).then_some(RowId(self.rows.first + offset))
     }
 
     pub(super) fn release(&mut self) {
@@ -75,6 +89,11 @@ fn padded(sources: &[Location]) -> [Location; 4] {
 impl Lowerer<'_> {
     pub(super) fn push(&mut self, operation: Operation) {
         self.code.operations.push(operation);
+    }
+
+    pub(super) fn new_label(&mut self) -> Label {
+        self.code.labels += 1;
+        Label(self.code.labels - 1)
     }
 
     /// The meaning of a formula that this module names itself.

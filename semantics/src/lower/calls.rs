@@ -272,7 +272,7 @@ fn spilled(inst: &Inst) -> Lowered<(Reg, usize)> {
 }
 
 /// The address after a one-dword instruction. In MIR, which has no addresses, zero.
-fn next_address(inst: &Inst) -> u64 {
+pub(super) fn next_address(inst: &Inst) -> u64 {
     inst.origin.address.map_or(0, |address| address.wrapping_add(4))
 }
 

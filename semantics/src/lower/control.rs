@@ -17,6 +17,13 @@ const EXEC: Location = Location::Scalars(ScalarId::EXEC);
 /// The code of `s_trap` that only a debugger acts on.
 const DEBUG_TRAP: u64 = 3;
 
+/// Whether an instruction goes to a place that the control-flow graph does not show.
+pub(super) fn jumps_to_an_address(inst: &Inst) -> bool {
+    inst.opcode.has(Traits::CALL)
+        || matches!(inst.opcode, Opcode::S_SETPC_B64 | Opcode::S_CBRANCH_JOIN)
+        || matches!(inst.opcode, Opcode::S_CBRANCH_I_FORK | Opcode::S_CBRANCH_G_FORK)
+}
+
 /// What is known about the block being lowered.
 #[derive(Default)]
 pub(super) struct BlockState {
@@ -126,6 +133,10 @@ impl Lowerer<'_> {
             Opcode::S_ENDPGM | Opcode::S_ENDPGM_SAVED | Opcode::S_ENDPGM_ORDERED_PS_DONE => {
                 emit(Operation::End)
             }
+            Opcode::S_SETKILL if number(inst, 0).is_ok_and(|bits| bits & 1 == 1) => {
+                emit(Operation::End)
+            }
+            Opcode::S_SETKILL => Ok(()),
             Opcode::S_BRANCH => self.target(inst, 0).map(|to| self.push(Operation::Jump(to))),
             Opcode::S_CBRANCH_SCC0 => self.branch(inst, self.scc(), 1, true),
             Opcode::S_CBRANCH_SCC1 => self.branch(inst, self.scc(), 1, false),

@@ -1,22 +1,19 @@
-//! Registers chosen at run time: `movrel`, GPR index mode, and MIR's indexing into a tuple.
+//! Registers chosen at run time: `movrel`, and MIR's indexing into a tuple.
 
-use wavefold_isa::{Arg, Inst, Opcode, Reg, RegFile, ValueType};
+use wavefold_isa::{Inst, Opcode, Reg, RegFile, ValueType};
 
 use super::operands::{dst, number, src};
 use super::{Lowered, Lowerer};
-use crate::alu::Builtin;
 use crate::numbering::{Location, RowId, ScalarId};
 use crate::operation::{Array, Operation};
 
 const M0: Location = Location::Scalars(ScalarId::M0);
-/// The bit of GPR index mode for the destination. Those below are for the sources.
-const DESTINATION: u8 = 8;
 /// The SGPRs that relative addressing can reach.
 const ADDRESSABLE_SGPRS: u32 = 102;
 
 impl Lowerer<'_> {
     /// The registers around `reg`: its register file, or its virtual register.
-    fn array_around(&mut self, reg: Reg) -> Lowered<Array> {
+    pub(super) fn array_around(&mut self, reg: Reg) -> Lowered<Array> {
         let size = match (reg.virtual_id, reg.file) {
             (Some(id), _) => self
                 .scope
@@ -47,13 +44,19 @@ impl Lowerer<'_> {
         if matches!(array.start, Location::Rows(_)) { self.exec } else { ScalarId::ALL_LANES }
     }
 
-    fn read_array(&mut self, array: Array, index: Location, dwords: u32) -> RowId {
+    pub(super) fn read_array(&mut self, array: Array, index: Location, dwords: u32) -> RowId {
         let (to, lanes) = (self.temporary_rows(dwords), self.lanes_of(&array));
         self.push(Operation::ReadIndexed { to, array, index, dwords, lanes });
         to
     }
 
-    fn write_array(&mut self, array: Array, index: Location, from: Location, dwords: u32) {
+    pub(super) fn write_array(
+        &mut self,
+        array: Array,
+        index: Location,
+        from: Location,
+        dwords: u32,
+    ) {
         let lanes = self.lanes_of(&array);
         self.push(Operation::WriteIndexed { array, index, from, dwords, lanes });
     }
@@ -84,52 +87,8 @@ impl Lowerer<'_> {
         self.array_around(to).map(|array| self.write_array(array, index, value, dwords))
     }
 
-    fn gpr_index(&mut self) -> Location {
-        self.compute_scalar(Opcode::S_AND_B32, &[M0, Location::Constant(0xff)]).into()
-    }
-
-    pub(super) fn indexes_dst(&self) -> bool {
-        self.scope.indexed_operands & DESTINATION != 0
-    }
-
-    /// A vector source, moved by the index if GPR index mode says so.
-    pub(super) fn read_if_indexed(
-        &mut self,
-        inst: &Inst,
-        source: usize,
-        value: Location,
-        dwords: u32,
-    ) -> Location {
-        let reg = inst.srcs.get(source).and_then(Arg::reg).filter(|reg| reg.file == RegFile::Vgpr);
-        match reg
-            .filter(|_| source < 3 && self.scope.indexed_operands >> source & 1 != 0)
-            .map(|reg| self.array_around(reg))
-        {
-            Some(Ok(array)) => {
-                let index = self.gpr_index();
-                Location::Rows(self.read_array(array, index, dwords))
-            }
-            _ => value,
-        }
-    }
-
-    pub(super) fn write_indexed_dst(&mut self, to: Reg, result: RowId, dwords: u32) -> Lowered {
-        let (array, index) = (self.array_around(to)?, self.gpr_index());
-        self.write_array(array, index, Location::Rows(result), dwords);
-        Ok(())
-    }
-
     pub(super) fn indexing(&mut self, opcode: Opcode, inst: &Inst) -> Option<Lowered> {
         Some(match opcode {
-            Opcode::S_SET_GPR_IDX_ON => {
-                self.set_index_mode(inst, 1).and_then(|()| self.set_index(inst))
-            }
-            Opcode::S_SET_GPR_IDX_MODE => self.set_index_mode(inst, 0),
-            Opcode::S_SET_GPR_IDX_IDX => self.set_index(inst),
-            Opcode::S_SET_GPR_IDX_OFF => {
-                self.scope.indexed_operands = 0;
-                Ok(())
-            }
             Opcode::SI_INDIRECT_SRC | Opcode::V_INDIRECT_REG_READ_GPR_IDX_B32 => {
                 self.read_element(inst)
             }
@@ -141,25 +100,6 @@ impl Lowerer<'_> {
             Opcode::S_INDIRECT_REG_WRITE_MOVREL_B64 => self.write_element(inst, 1, None, 2, 2),
             _ => return None,
         })
-    }
-
-    /// The mode is followed along the code, not along branches, which is how compilers use it.
-    fn set_index_mode(&mut self, inst: &Inst, source: usize) -> Lowered {
-        let mode = number(inst, source)? & 15;
-        if inst.opcode == Opcode::S_SET_GPR_IDX_ON || self.scope.indexed_operands != 0 {
-            self.scope.indexed_operands = mode as u8;
-        }
-        self.set_m0_field(Location::Constant(mode << 12), 0xf000);
-        Ok(())
-    }
-
-    fn set_index(&mut self, inst: &Inst) -> Lowered {
-        self.nth(inst, 0, 1).map(|index| self.set_m0_field(index, 0xff))
-    }
-
-    fn set_m0_field(&mut self, value: Location, field: u64) {
-        let sources = [M0, value, Location::Constant(field)];
-        self.scalar_operation(Builtin::MergeField, &sources, ScalarId::M0, ScalarId::DISCARD);
     }
 
     /// The index at `source`, or M0, plus the constant part at `base`.

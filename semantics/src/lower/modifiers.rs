@@ -37,6 +37,7 @@ impl Lowerer<'_> {
             ValueType::F16 | ValueType::Bf16 | ValueType::I16 => (1 << 15, 1),
             ValueType::F64 | ValueType::I64 | ValueType::U64 => (1 << 63, 2),
             ValueType::PackedF16 | ValueType::PackedBf16 | ValueType::PackedI16 => (0x8000_8000, 1),
+            ValueType::PackedF32 => (1 << 63 | 1 << 31, 2),
             _ => (1 << 31, 1),
         };
         let bit = |flag| if modifiers.contains(flag) { sign } else { 0 };

@@ -3,8 +3,9 @@
 use wavefold_isa::{
     Arg, Inst, Opcode, Operand, Reg, RegFile, SpecialSource, SymbolId, Traits, ValueType,
 };
-use wavefold_program::{Function, Relocation};
+use wavefold_program::{Function, Mode, Relocation};
 
+use super::wave_modes::may_be_set_after;
 use super::{Lowered, Lowerer, Unspecified};
 use crate::numbering::{Location, Numbering, RowId, ScalarId};
 use crate::transfer::{PRIVATE_APERTURE, SHARED_APERTURE};
@@ -29,7 +30,8 @@ pub(super) fn physical_numbering(functions: &[&Function]) -> Numbering {
                 inst.dsts.iter().chain(&inst.srcs).chain(&inst.old).map(|arg| arg.operand);
             let implicit = inst.implicit.iter().map(|implicit| implicit.operand);
             explicit.chain(implicit).filter_map(Operand::reg).for_each(&mut reach);
-            if inst.opcode.has(Traits::RELATIVE) || inst.opcode == Opcode::S_SET_GPR_IDX_ON {
+            let may_index = may_be_set_after(inst, function.mode.0) & Mode::GPR_INDEXING != 0;
+            if inst.opcode.has(Traits::RELATIVE) || may_index {
                 reach(Reg::vgpr(FILE_SIZE as u16 - 1, 1));
             }
         }
@@ -53,6 +55,9 @@ pub(super) fn number(inst: &Inst, index: usize) -> Lowered<u64> {
 
 impl Lowerer<'_> {
     pub(super) fn register(&mut self, reg: Reg) -> Lowered<Location> {
+        if let Some(rows) = self.temporaries.behind(reg) {
+            return Ok(rows.into());
+        }
         let function = self.scope.index;
         if let Some(id) = reg.virtual_id {
             let class = self

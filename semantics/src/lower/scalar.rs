@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use wavefold_isa::{Field, Inst, Opcode, State};
-use wavefold_program::Place;
+use wavefold_program::{Mode, Place};
 
 use super::operands::{dst, number};
 use super::{Lowered, Lowerer};
@@ -14,7 +14,7 @@ use crate::operation::Operation;
 use crate::transfer::{PRIVATE_APERTURE, SHARED_APERTURE};
 use crate::word::Kind;
 
-const MODE_REGISTER: u64 = 1;
+pub(super) const MODE_REGISTER: u64 = 1;
 const MEMORY_BASES_REGISTER: u64 = 15;
 
 impl Lowerer<'_> {
@@ -78,6 +78,7 @@ impl Lowerer<'_> {
         Some(match opcode {
             Opcode::S_GETREG_B32 => self.get_hardware_register(inst),
             Opcode::S_SETREG_B32 | Opcode::S_SETREG_IMM32_B32 => self.set_hardware_register(inst),
+            Opcode::S_SETVSKIP => self.set_vskip(inst),
             Opcode::S_UADDO_PSEUDO | Opcode::S_ADD_CO_PSEUDO => {
                 self.with_carry_mask(inst, Opcode::S_ADDC_U32)
             }
@@ -136,7 +137,7 @@ impl Lowerer<'_> {
         })
     }
 
-    fn mode(&mut self) -> Location {
+    pub(super) fn mode(&mut self) -> Location {
         let to = self.temporary_scalars(2);
         self.push(Operation::ReadMode { to });
         to.into()
@@ -159,11 +160,22 @@ impl Lowerer<'_> {
             return Err(format!("writing hardware register {register} is not modelled").into());
         }
         let value = self.nth(inst, 0, 1)?;
-        let placed = self.compute_scalar(Opcode::S_LSHL_B32, &[value, Constant(shift)]);
-        let sources = [self.mode(), placed.into(), Constant(((1 << width) - 1) << shift)];
+        self.set_mode_field(value, (((1u64 << width) - 1) << shift) as u32);
+        Ok(())
+    }
+
+    /// Puts the low bits of `value` in a field of MODE.
+    pub(super) fn set_mode_field(&mut self, value: Location, field: u32) {
+        let shift = field.trailing_zeros();
+        let placed = match value {
+            Constant(bits) => Constant((bits << shift) & 0xffff_ffff),
+            _ => self.compute_scalar(Opcode::S_LSHL_B32, &[value, Constant(shift.into())]).into(),
+        };
+        let absent =
+            if self.context.target.has_fp16_overflow_mode() { 0 } else { Mode::FP16_OVERFLOW };
+        let sources = [self.mode(), placed, Constant((field & !absent).into())];
         let from = self.compute_scalar(Builtin::MergeField, &sources).into();
         self.push(Operation::WriteMode { from });
-        Ok(())
     }
 
     pub(super) fn read_clock(&mut self, inst: &Inst) -> Lowered {
@@ -182,6 +194,6 @@ impl Lowerer<'_> {
 }
 
 /// The register, lowest bit and width that a `hwreg` operand names.
-fn hardware_field(operand: u64) -> (u64, u64, u64) {
+pub(super) fn hardware_field(operand: u64) -> (u64, u64, u64) {
     (operand & 63, operand >> 6 & 31, (operand >> 11 & 31) + 1)
 }

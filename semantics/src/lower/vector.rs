@@ -52,9 +52,7 @@ impl Lowerer<'_> {
     pub(super) fn vector(&mut self, inst: &Inst, meaning: Meaning) -> Lowered {
         let parts = u32::from(meaning.signature.parts);
         let dwords = meaning.signature.result.dwords() * parts;
-        let named = if dwords == 0 { RowId::default() } else { self.dst_rows(inst, 0, dwords)? };
-        let indexed = dwords > 0 && self.indexes_dst();
-        let rows = if indexed { self.temporary_rows(dwords) } else { named };
+        let rows = if dwords == 0 { RowId::default() } else { self.dst_rows(inst, 0, dwords)? };
         let mut output = Output::new(rows, self.exec);
         let sources = self.vector_sources(inst, meaning, &mut output)?;
         if dwords > 0 {
@@ -79,9 +77,6 @@ impl Lowerer<'_> {
             self.in_parts(inst, meaning, sources, output)?;
         } else {
             self.operate(inst, meaning, &sources, output, high)?;
-        }
-        if indexed {
-            self.write_indexed_dst(dst(inst, 0)?, rows, dwords)?;
         }
         Ok(())
     }
@@ -133,7 +128,6 @@ impl Lowerer<'_> {
                     let dwords =
                         kind.dwords() * if index == 2 { meaning.signature.parts.into() } else { 1 };
                     let mut value = self.nth(inst, index, dwords)?;
-                    value = self.read_if_indexed(inst, index, value, dwords);
                     if let Form::Dpp(dpp) = inst.form
                         && index == permuted
                     {
@@ -156,6 +150,23 @@ impl Lowerer<'_> {
         mut value: Location,
     ) -> Lowered<Location> {
         let (arg, ty) = (src(inst, index)?, source_type(inst, index, kind.dwords()));
+        let sign = |flag, bit: u64| if arg.modifiers.contains(flag) { bit } else { 0 };
+        match (inst.opcode, index) {
+            (Opcode::V_DOT2_F32_BF16 | Opcode::V_DOT2C_F32_BF16 | Opcode::V_DOT2C_F32_F16, 2) => {
+                return Ok(value);
+            }
+            // They are translated to VOP3P, in which the bits of abs negate the high halves.
+            (Opcode::V_DOT2C_F32_BF16 | Opcode::V_DOT2C_F32_F16, _) => {
+                let flip = sign(Mods::NEG, 1 << 15) | sign(Mods::ABS, 1 << 31);
+                return Ok(self.change_bits(value, 1, 0, flip));
+            }
+            // These only pick a byte or a half.
+            (Opcode::V_CVT_F32_FP8 | Opcode::V_CVT_F32_BF8, _)
+            | (Opcode::V_CVT_PK_F32_FP8 | Opcode::V_CVT_PK_F32_BF8, _) => {
+                return Ok(self.extract(value, arg.select, false));
+            }
+            _ => {}
+        }
         if ty.is_packed() && kind.dwords() == 1 && inst.opcode.has(Traits::OP_SEL_HI) {
             let selection = arg.modifiers & (Mods::OP_SEL | Mods::OP_SEL_HI);
             if selection != Mods::OP_SEL_HI {
@@ -163,7 +174,6 @@ impl Lowerer<'_> {
                     .map(|bit| self.half(value, selection.contains(bit)));
                 value = self.compute(Builtin::JoinHalves, &halves);
             }
-            let sign = |flag, bit: u64| if arg.modifiers.contains(flag) { bit } else { 0 };
             return Ok(self.change_bits(
                 value,
                 1,
@@ -176,7 +186,12 @@ impl Lowerer<'_> {
         } else if kind.bits() == 16 {
             value = self.half(value, arg.modifiers.contains(Mods::OP_SEL));
         }
-        Ok(self.with_sign(value, ty, arg.modifiers))
+        value = self.with_sign(value, ty, arg.modifiers);
+        // Rounding keeps the order and the bounds, so the result's modifiers can come before it.
+        if inst.opcode == Opcode::V_CVT_PK_BF16_F32 {
+            value = self.scale_and_clamp(value, kind, inst.modifiers.omod, inst.modifiers.clamp);
+        }
+        Ok(value)
     }
 
     /// The value that the unwritten parts of the destination keep.
@@ -248,8 +263,9 @@ impl Lowerer<'_> {
         output: Output,
     ) {
         let (clamp, omod) = (inst.modifiers.clamp, inst.modifiers.omod);
-        let (kind, dwords) = (meaning.signature.result, meaning.signature.result.dwords());
-        let is_float = kind.format().is_some();
+        let moves_a_float = inst.opcode == Opcode::V_CVT_F32_BF16;
+        let kind = if moves_a_float { Kind::F32 } else { meaning.signature.result };
+        let (dwords, is_float) = (kind.dwords(), kind.format().is_some());
         let saturates = clamp && !is_float && kind != Kind::Absent;
         let output =
             Output { controls: Controls { clamp: saturates, ..output.controls }, ..output };

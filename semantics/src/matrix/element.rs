@@ -3,6 +3,7 @@
 use wavefold_isa::{MatrixElement, Target};
 
 use crate::number::fp8::Fp8;
+use crate::number::sub_byte::SubByte;
 use crate::number::{Bf16, F16, Float};
 
 /// The type of the elements of A or B.
@@ -85,20 +86,9 @@ impl Element {
             Element::Bf16 => Bf16(x as u16).single(),
             Element::I8 => (x as i8).into(),
             Element::Fp8(format) => format.decode(x),
-            Element::Fp6 => self.finite(x, 3),
-            Element::Bf6 => self.finite(x, 2),
-            Element::Fp4 => self.finite(x, 1),
+            Element::Fp6 => SubByte::Fp6.decode(x),
+            Element::Bf6 => SubByte::Bf6.decode(x),
+            Element::Fp4 => SubByte::Fp4.decode(x),
         }
-    }
-
-    /// The value of a float that has neither infinities nor NaNs.
-    #[inline(always)]
-    fn finite(self, x: u32, fraction_bits: u32) -> f32 {
-        let sign = 1 << (self.bits() - 1);
-        let (field, fraction) = ((x & (sign - 1)) >> fraction_bits, x & ((1 << fraction_bits) - 1));
-        let significand = fraction | field.min(1) << fraction_bits;
-        let last_place = field.max(1) as i32 - 1 + self.least_exponent() - fraction_bits as i32;
-        let size = significand as i32 as f32 * f32::from_bits(((last_place + 127) as u32) << 23);
-        if x & sign != 0 { -size } else { size }
     }
 }

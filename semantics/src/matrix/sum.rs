@@ -6,6 +6,7 @@
 use wavefold_program::Mode;
 
 use crate::number::Float;
+use crate::number::convert::SHIFTER;
 
 /// The NaN that a matrix unit makes.
 pub const NAN: f32 = f32::from_bits(0xffc0_0000);
@@ -200,6 +201,19 @@ fn power_of_two(exponent: i32) -> f64 {
 pub fn exponent(x: f32, least: i32) -> i32 {
     let field = (x.to_bits() >> 23 & 0xff) as i32;
     if (x.to_bits() << 1 == 0) | (field == 0xff) { NO_EXPONENT } else { (field - 127).max(least) }
+}
+
+/// `c` plus two products, as one aligned group. `least` is the exponent of the factors' denormals.
+#[inline(always)]
+pub(crate) fn add_two_aligned(c: f32, [[a, b], [x, y]]: [[f32; 2]; 2], least: i32) -> f32 {
+    let exponent_of = |a, b| exponent(a, least) + exponent(b, least);
+    let top = exponent_of(a, b).max(exponent_of(x, y)).max(NO_EXPONENT);
+    let cut = |a: f32, b: f32| (a.wide() * b.wide() * power_of_two(SUM_BITS - top)).trunc();
+    let digits = (cut(a, b) + cut(x, y) + SHIFTER).to_bits() as i32;
+    let unless_finite = |x: f32| if x.is_finite() { 0.0 } else { x };
+    let special = unless_finite(a * b) + unless_finite(x * y) + unless_finite(c);
+    let sum = Fixed { digits, exponent: top }.added_to(c, false);
+    if special.is_finite() { sum } else { special }
 }
 
 /// Fills a group of two up to four. Its product, -0, changes no sum.

@@ -2,9 +2,12 @@
 
 use wavefold_program::Mode;
 
-use super::Float;
-use super::arithmetic::limited;
+use super::arithmetic::{limited, power_of_two};
 use super::exact::Exact;
+use super::{Float, FloatFormat};
+
+/// Adding this rounds to an integer, and leaves that in the low bits.
+pub(crate) const SHIFTER: f64 = (3u64 << 51) as f64;
 
 // Rust's saturating casts give these same values, but do not vectorize.
 
@@ -32,8 +35,6 @@ fn f32_to_i32(x: f32) -> i32 {
 /// Truncates, saturates to the range, and gives the low 32 bits; a NaN gives zero.
 #[inline(always)]
 fn f64_to_bits(x: f64, least: f64, greatest: f64) -> u32 {
-    // Adding this leaves an integer in the low bits.
-    const SHIFTER: f64 = (3u64 << 51) as f64;
     if x.is_nan() { 0 } else { (x.clamp(least, greatest).trunc() + SHIFTER).to_bits() as u32 }
 }
 
@@ -64,7 +65,7 @@ pub(crate) fn to_unorm(x: impl Float) -> u16 {
 }
 
 /// Whether adding the top bits of `random` to the `dropped` bits that were cut off carries.
-pub(super) fn carries(lost: u128, random: u32, dropped: u32) -> bool {
+fn carries(lost: u128, random: u32, dropped: u32) -> bool {
     let top = |fraction: u32| fraction >> (32 - dropped);
     (top((lost >> 96) as u32) + top(random)) >> dropped != 0
 }
@@ -77,4 +78,67 @@ pub(crate) fn stochastic<F: Float>(x: f32, random: u32, mode: Mode) -> F {
     let dropped = f32::FORMAT.fraction_bits - F::FORMAT.fraction_bits;
     let bits = Exact::of(x.wide()).magnitude(F::FORMAT, |_, lost| carries(lost, random, dropped));
     limited(F::signed(x.negative(), bits.min(F::FORMAT.infinity())), true, mode)
+}
+
+/// A random number for stochastic rounding.
+#[derive(Clone, Copy)]
+pub(crate) struct Random {
+    bits: u32,
+    /// The fraction bits of the source's type. Nothing is added below its last place.
+    source_bits: u32,
+}
+
+impl Random {
+    #[inline(always)]
+    pub fn for_source<F: Float>(bits: u32) -> Random {
+        Random { bits, source_bits: F::FORMAT.fraction_bits }
+    }
+
+    /// What `v_prng_b32` makes of it.
+    #[inline(always)]
+    pub fn next(self) -> Random {
+        Random { bits: self.bits << 1 ^ ((self.bits >> 31) * PRNG_TAPS), ..self }
+    }
+}
+
+/// What `v_prng_b32` feeds back when a one is shifted out.
+pub(crate) const PRNG_TAPS: u32 = 197;
+
+/// The bits of |x| in a format of at most eight. They go on counting past its largest number, and
+/// are there for a NaN.
+#[inline(always)]
+pub(super) fn small_magnitude(x: f64, format: FloatFormat, random: Option<Random>) -> u32 {
+    const BEYOND_ALL: f64 = 4_294_967_296.0;
+    let size = if x.abs() < BEYOND_ALL { x.abs() } else { BEYOND_ALL };
+    let least = 1 - format.bias;
+    let exponent = (size.field() - f64::FORMAT.bias).max(least);
+    let units = size * power_of_two(format.fraction_bits as i32 - exponent);
+    let units = match random {
+        Some(Random { bits, source_bits }) => {
+            let dropped = source_bits - format.fraction_bits;
+            (units + f64::from(bits >> (32 - dropped)) * power_of_two(-(dropped as i32))).floor()
+        }
+        None => units,
+    };
+    // The hidden bit, and a carry out of the fraction, add to the exponent field.
+    (((exponent - least) as u32) << format.fraction_bits) + (units + SHIFTER).to_bits() as u32
+}
+
+/// `x` times two to a power, or a NaN of its sign if `scale` is not finite.
+#[inline(always)]
+fn scaled(x: impl Float, power: i32, scale: f32) -> f64 {
+    let size = if scale.finite() { x.wide() * power_of_two(power) } else { f64::quiet_nan() };
+    f64::signed(x.negative(), size.magnitude())
+}
+
+/// `x` multiplied by a scale, of which only the exponent counts.
+#[inline(always)]
+pub(crate) fn scaled_up(x: impl Float, scale: f32) -> f64 {
+    scaled(x, scale.field() - 127, scale)
+}
+
+/// `x` divided by such a scale.
+#[inline(always)]
+pub(crate) fn scaled_down(x: impl Float, scale: f32) -> f64 {
+    scaled(x, 127 - scale.field(), scale)
 }

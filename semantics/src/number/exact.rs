@@ -122,7 +122,7 @@ impl Exact {
 }
 
 /// Whether rounding to nearest, with ties to even, goes up from `kept`.
-pub(super) fn nearest_is_above(kept: u64, lost: u128) -> bool {
+fn nearest_is_above(kept: u64, lost: u128) -> bool {
     const HALF: u128 = 1 << 127;
     lost > HALF || (lost == HALF && kept & 1 == 1)
 }

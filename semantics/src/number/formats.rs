@@ -86,7 +86,7 @@ pub trait Float: Copy + 'static {
         self.nan() & (self.magnitude() < Self::FORMAT.default_nan())
     }
 
-    /// The default NaN.
+    /// The positive quiet NaN with no payload.
     #[inline(always)]
     fn quiet_nan() -> Self {
         Self::with_bits(Self::FORMAT.default_nan())
@@ -219,8 +219,9 @@ impl Float for Bf16 {
 
     #[inline(always)]
     fn nearest<T: Float>(x: T) -> Bf16 {
-        let x = single_for_narrowing(x);
-        if x.is_nan() { Bf16::quiet_nan() } else { Bf16(shift_to_nearest(x.to_bits(), 16) as u16) }
+        let single = single_for_narrowing(x).to_bits();
+        let nan = T::FORMAT.nan_as(x.bits(), Bf16::FORMAT) as u16;
+        Bf16(if x.nan() { nan } else { shift_to_nearest(single, 16) as u16 })
     }
 
     #[inline(always)]

@@ -3,8 +3,7 @@
 use wavefold_program::Mode;
 
 use super::arithmetic::power_of_two;
-use super::convert::carries;
-use super::exact::{Exact, nearest_is_above};
+use super::convert::{Random, small_magnitude};
 use super::{Float, FloatFormat};
 
 /// One of the four 8-bit formats.
@@ -67,22 +66,19 @@ impl Fp8 {
         f32::from_bits(size.to_bits() | (bits & 0x80) << 24)
     }
 
-    /// `x` rounded to nearest or, given `random` bits, stochastically.
-    pub fn encode(self, x: f64, random: Option<u32>, mode: Mode) -> u8 {
+    /// `x` rounded to nearest, or stochastically.
+    #[inline(always)]
+    pub(crate) fn encode(self, x: f64, random: Option<Random>, mode: Mode) -> u32 {
         let (format, largest) = self.layout();
-        let dropped = f32::FORMAT.fraction_bits - format.fraction_bits;
-        let rounded = Exact::of(x).magnitude(format, |kept, lost| match random {
-            Some(random) => carries(lost, random, dropped),
-            None => nearest_is_above(kept, lost),
-        });
         // What follows the largest number is infinity if the format has one, and otherwise NaN.
         let limit = largest + u32::from(!mode.has(Mode::FP16_OVERFLOW));
-        let magnitude = rounded.min(limit.into()) as u8;
-        match (x.is_nan(), self.has_negative_zero()) {
-            (true, true) => 0x7f,
-            (true, false) => 0x80,
-            (false, false) if magnitude == 0 => 0,
-            _ => magnitude | u8::from(x.negative()) << 7,
-        }
+        let magnitude = small_magnitude(x, format, random).min(limit);
+        let is_negative = x.negative() & (self.has_negative_zero() | (magnitude != 0));
+        let nan = match self {
+            Fp8::E4M3 => 0xff,
+            Fp8::E5M2 => 0xfe,
+            Fp8::E4M3Fnuz | Fp8::E5M2Fnuz => 0x80,
+        };
+        if x.is_nan() { nan } else { magnitude | u32::from(is_negative) << 7 }
     }
 }

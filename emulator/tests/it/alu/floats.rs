@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use rustc_apfloat::ieee::{Double, Half, Single};
+use rustc_apfloat::ieee::{Double, Half, Quad, Single};
 use rustc_apfloat::{Float, FloatConvert, Round};
 use wavefold_isa::{Opcode as O, SourceModifiers, Target};
 use wavefold_program::Mode;
@@ -325,15 +325,25 @@ fn conversions_to_integers_saturate() {
 }
 
 #[test]
-fn mixed_precision_rounds_to_f32_and_then_to_f16() {
-    let nearest = Round::NearestTiesToEven;
+fn mixed_precision_rounds_once() {
     let mut rig = Rig::new(O::V_FMA_MIXHI_F16);
     rig.inst.srcs[1].modifiers = SourceModifiers::OP_SEL_HI | SourceModifiers::OP_SEL;
-    rig.check(&inputs(O::V_FMA_MIXHI_F16, 4096), |[a, b, c, _], value, _| {
-        let b: Single = convert(from_bits::<Half>(b >> 16), nearest);
-        let sum = from_bits::<Single>(a).mul_add(b, from_bits(c)).value;
-        value & 0xffff == 0xffff && holds::<Half>(value >> 16, convert(sum, nearest))
-    });
+    // Products that tie between two f16s, and addends far too small for an f64 to keep.
+    let ties = [0x0080_0000, 0x8080_0000, 0].map(|c| [0x3f80_1000, 0x3c00 << 16, c, 0]);
+    let inputs = [&inputs(O::V_FMA_MIXHI_F16, 4096)[..], &ties].concat();
+    let directions = [Round::NearestTiesToEven, Round::TowardPositive, Round::TowardNegative];
+    for (field, round) in (0..).zip(directions) {
+        let rig = rig.clone().in_mode(Mode(Mode::default().0 | field << 2));
+        rig.check(&inputs, |[a, b, c, _], value, _| {
+            let [a, c]: [Quad; 2] = [a, c].map(|x| convert(from_bits::<Single>(x), round));
+            let sum =
+                |round| a.mul_add_r(convert(from_bits::<Half>(b >> 16), round), c, round).value;
+            // Of two neighbours, the odd one rounds as all that lies between them does.
+            let around = [Round::TowardNegative, Round::TowardPositive].map(sum);
+            let odd = around.into_iter().find(|x| x.to_bits() & 1 == 1).unwrap_or(sum(round));
+            value & 0xffff == 0xffff && holds::<Half>(value >> 16, convert(odd, round))
+        });
+    }
 }
 
 #[test]
