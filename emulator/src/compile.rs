@@ -15,7 +15,7 @@ use wavefold_semantics::{self as semantics, Formula, Label, Operands, Operation,
 
 use crate::host::{Action, Level};
 use crate::machine::{Code, Core, Entry, Location, RowId, ScalarId};
-use crate::steps::control::{Barrier, Begin, Branch, Jump, RunRoutine};
+use crate::steps::control::{Begin, Branch, Jump, Pause, RunRoutine};
 use crate::steps::{ByLane, Exit, Flow, InOtherMode, Step, unspecified};
 use crate::{Cause, Site, WaveView};
 
@@ -57,6 +57,10 @@ struct Compiler<'a> {
     begun: u32,
     /// The step at which control last left for certain.
     run_start: usize,
+    /// Since it last paused, the wave may have read LDS that other waves have yet to read.
+    may_be_ahead: bool,
+    /// The value of `begun` at the last transfer.
+    last_transfer_site: u32,
 }
 
 pub(crate) fn compile(lowered: &semantics::Code, settings: &Settings<'_>) -> Code {
@@ -77,6 +81,8 @@ pub(crate) fn compile(lowered: &semantics::Code, settings: &Settings<'_>) -> Cod
         held_mask: storage.add_scalars(2),
         begun: 0,
         run_start: 0,
+        may_be_ahead: false,
+        last_transfer_site: 0,
         code: Code {
             steps: Vec::with_capacity(lowered.operations.len()),
             entries: vec![Entry::default(); lowered.labels as usize],
@@ -119,7 +125,10 @@ pub(crate) fn compile(lowered: &semantics::Code, settings: &Settings<'_>) -> Cod
 impl Compiler<'_> {
     fn operation(&mut self, operation: &Operation) {
         match *operation {
-            Operation::Label(Label(entry)) => self.place_entry(entry),
+            Operation::Label(Label(entry)) => {
+                self.may_be_ahead = true;
+                self.place_entry(entry);
+            }
             Operation::Begin { lanes } => self.begin(lanes),
             Operation::Vector { formula, controls, sources, result, flag, lanes } => {
                 let formula = self.cheaper(formula, controls, &sources);
@@ -179,12 +188,7 @@ impl Compiler<'_> {
             Operation::Transfer { ref transfer, lanes } => self.transfer(**transfer, lanes),
             Operation::ScalarTransfer(ref transfer) => self.scalar_transfer(**transfer),
             Operation::Fence => self.fence(),
-            Operation::Barrier => {
-                let after = self.new_entry();
-                self.push(Step { detail: after, ..Step::new(Barrier::plain()) });
-                self.place_entry(after);
-                self.run_start = self.code.steps.len();
-            }
+            Operation::Barrier => self.pause(Exit::BARRIER),
             Operation::Jump(Label(entry)) => self.jump(entry),
             Operation::Branch { condition, dwords, if_zero, to: Label(entry) } => {
                 let test = match (dwords, if_zero) {
@@ -222,6 +226,14 @@ impl Compiler<'_> {
             }
             Flow::Next
         });
+    }
+
+    /// Lets the work-group's other waves run, at a barrier or otherwise.
+    fn pause(&mut self, reason: u32) {
+        let after = self.new_entry();
+        self.push(Step { detail: after, immediate: reason, ..Step::new(Pause::plain()) });
+        self.place_entry(after);
+        (self.run_start, self.may_be_ahead) = (self.code.steps.len(), false);
     }
 
     fn begin(&mut self, lanes: ScalarId) {

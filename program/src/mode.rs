@@ -43,7 +43,7 @@ impl Mode {
     pub const EXCEPTIONS: u32 = 0x7f << 12;
     /// An f16 result that overflows becomes the largest finite value.
     pub const FP16_OVERFLOW: u32 = 1 << 23;
-    /// M0 moves the VGPR operands of vector ALU instructions.
+    /// M0 moves the vector operands of vector ALU instructions.
     pub const GPR_INDEXING: u32 = 1 << 27;
     /// Vector instructions are skipped.
     pub const VECTOR_SKIP: u32 = 1 << 28;

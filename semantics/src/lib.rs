@@ -31,6 +31,7 @@ mod lanes;
 mod lower;
 pub mod matrix;
 mod meaning;
+pub mod memory;
 pub mod number;
 mod numbering;
 mod operation;

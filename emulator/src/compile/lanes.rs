@@ -2,11 +2,11 @@
 
 use std::array::from_fn;
 
+use wavefold_semantics::memory::transposed;
 use wavefold_semantics::{LaneChoice, LanePattern, MatrixOperation, Operands};
 
 use super::Compiler;
 use crate::machine::{Location, RowId, ScalarId, each_lane};
-use crate::memory::transposed;
 use crate::steps::{Flow, Step};
 use crate::{Cause, Lanes};
 

@@ -8,10 +8,18 @@ use crate::host::Action;
 use crate::machine::ScalarId;
 use crate::memory::{self, Fence, Poll, lds_pair_step};
 use crate::steps::control::RunRoutine;
-use crate::steps::{Flow, Step};
+use crate::steps::{Exit, Flow, Step};
 
 impl Compiler<'_> {
     pub(super) fn transfer(&mut self, transfer: Transfer, lanes: ScalarId) {
+        if matches!(transfer.addressing, Addressing::Lds { .. }) {
+            // A load to LDS takes so long that kernels start it while other waves still read there.
+            if self.may_be_ahead && !self.observable && self.follows_a_load() {
+                self.pause(Exit::GIVE_WAY);
+            }
+            self.may_be_ahead |= transfer.operation == MemoryOp::Load;
+        }
+        self.last_transfer_site = self.begun;
         let transfer = transfer.with(self);
         let run = memory::step(&transfer, self.level, self.observable);
         let step = Step { mask: lanes, detail: self.code.transfers.len() as u32, ..Step::new(run) };
@@ -23,6 +31,13 @@ impl Compiler<'_> {
         if transfer.is_poll {
             self.push(Step { run: Poll::plain(), ..step });
         }
+    }
+
+    /// Whether the current instruction has loaded from outside LDS.
+    fn follows_a_load(&self) -> bool {
+        let (site, transfer) = (self.last_transfer_site, self.code.transfers.last());
+        site == self.begun
+            && transfer.is_some_and(|it| !matches!(it.addressing, Addressing::Lds { .. }))
     }
 
     /// Emits one step for the two loads of a `ds_read2_b32`, which finds the pattern of their

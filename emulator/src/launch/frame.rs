@@ -5,10 +5,11 @@ use std::ops::Range;
 use wavefold_isa::{Format, Inst, Opcode, Reg, Traits, abi};
 use wavefold_program::mir::MemoryOperand;
 use wavefold_program::{Function, ProgramKind};
+use wavefold_semantics::memory::Descriptor;
 use wavefold_semantics::{FIRST_STACK_POINTER, stack_pointer};
 
 use crate::Executable;
-use crate::memory::{Descriptor, address};
+use crate::memory::address;
 
 /// The most scratch that the hardware gives a lane.
 pub(super) const LARGEST_STACK: u32 = 128 << 10;

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use wavefold_isa::{Reg, RegFile};
 use wavefold_program::{EntryRegister, EntryValue};
+use wavefold_semantics::memory::Descriptor;
 
 use super::StackSetup;
 use crate::Executable;
-use crate::memory::{Descriptor, address};
+use crate::memory::address;
 
 const TRAP_TEMPORARIES: Range<u16> = 108..124;
 

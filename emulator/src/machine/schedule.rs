@@ -204,6 +204,7 @@ impl Scheduler {
             Exit::END if self.keeps_ended => self.ended.push(wave),
             Exit::END => self.spare.push(wave),
             Exit::BARRIER => self.at_barrier.push_back(wave),
+            Exit::GIVE_WAY => self.ready.push_back(wave),
             resume => {
                 wave.resume = resume;
                 self.ready.push_back(wave);

@@ -6,10 +6,9 @@ use std::sync::PoisonError;
 use bytemuck::{bytes_of, bytes_of_mut, cast};
 use wavefold_isa::MemoryOp;
 use wavefold_program::{AddressSpace, Mode};
+use wavefold_semantics::memory::{BufferAccess, BufferFormat, atomic, lds_limit};
 
-use super::descriptor::BufferAccess;
-use super::format::BufferFormat;
-use super::{Addressing, Descriptor, Transfer, address, atomic, lds_limit};
+use super::{Addressing, Transfer, address, descriptor_at};
 use crate::host::{Action, Simd, Window};
 use crate::machine::{Core, Registers, ScalarId, each_lane};
 use crate::steps::{Flow, Step};
@@ -38,7 +37,7 @@ fn transfer(core: &mut Core<'_>, step: &Step) -> Result<(), Cause> {
     let kind = AccessKind::of(transfer.operation);
     let (total, format) = match transfer.addressing {
         Addressing::Buffer { descriptor, format: Some(components), .. } => {
-            let format = BufferFormat::of(Descriptor::read(&core.wave.registers, descriptor))
+            let format = BufferFormat::of(descriptor_at(&core.wave.registers, descriptor))
                 .ok_or_else(|| Cause::Unmodelled("the buffer has a reserved format".into()))?;
             (format.bytes(), Some((format, components)))
         }
@@ -135,7 +134,7 @@ pub(super) fn locate(
         }
         Addressing::Buffer { descriptor, base_offset, index, offsets, format } => {
             let (descriptor, scalar_offset) =
-                (Descriptor::read(from, descriptor), from.scalar(base_offset));
+                (descriptor_at(from, descriptor), from.scalar(base_offset));
             let (index, offsets) = (index.map(|rows| from.row(rows)), from.row(offsets));
             sort_lanes(mask, addresses, |lane| {
                 let access = BufferAccess {

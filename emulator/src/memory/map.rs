@@ -23,8 +23,6 @@ pub(crate) mod address {
     pub(crate) const DISPATCH_PACKET: u64 = of_buffer(1);
     /// The queue follows the dispatch packet.
     pub(crate) const QUEUE: u64 = DISPATCH_PACKET + 64;
-    /// The base in scratch's buffer descriptor.
-    pub(crate) const SCRATCH: u64 = 0x7e00_0000_0000;
     /// Where a function that has no caller returns to.
     pub(crate) const CALLER: u64 = 0x7f00_0000_0000;
     pub(crate) use wavefold_semantics::{PRIVATE_APERTURE, SHARED_APERTURE};

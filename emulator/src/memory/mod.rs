@@ -3,24 +3,19 @@
 //! A transfer first tries `wide`, which serves a whole wave from one buffer with vector
 //! instructions. Whatever that cannot do, `by_lane` does or reports.
 
-mod atomic;
 mod by_lane;
 mod coherence;
-mod descriptor;
-mod format;
 mod layout;
 mod map;
 pub(crate) mod scalar;
 mod stack;
-mod transpose;
 mod wide;
 
 pub(crate) use coherence::{Fence, Poll};
-pub(crate) use descriptor::Descriptor;
 pub(crate) use map::{AddressMap, Region, RegionName, address};
 pub(crate) use stack::Stack;
-pub(crate) use transpose::transposed;
 use wavefold_isa::MemoryOp;
+use wavefold_semantics::memory::Descriptor;
 pub(crate) use wide::lds_pair_step;
 
 use crate::host::{Action, Level};
@@ -30,17 +25,9 @@ use crate::steps::StepFn;
 type Addressing = wavefold_semantics::Addressing<RowId, ScalarId>;
 pub(crate) type Transfer = wavefold_semantics::Transfer<RowId, ScalarId>;
 
-impl Descriptor {
-    #[inline(always)]
-    fn read(registers: &Registers, at: ScalarId) -> Descriptor {
-        Descriptor(bytemuck::pod_read_unaligned(bytemuck::cast_slice(registers.scalars(at, 4))))
-    }
-}
-
-/// Where M0 ends LDS on a target that limits it so, unless that is beyond any LDS.
 #[inline(always)]
-fn lds_limit(m0: u32) -> Option<u32> {
-    (m0 & 0x1_0000 == 0).then_some(m0 & 0xffff)
+fn descriptor_at(registers: &Registers, at: ScalarId) -> Descriptor {
+    Descriptor(bytemuck::pod_read_unaligned(bytemuck::cast_slice(registers.scalars(at, 4))))
 }
 
 /// The step for a transfer. One that is `observable` shows every access.

@@ -4,8 +4,9 @@ use std::sync::atomic::{Ordering, fence};
 
 use wavefold_isa::{MemoryOp, Space, Target};
 use wavefold_program::Mode;
+use wavefold_semantics::memory::Descriptor;
 
-use super::Descriptor;
+use super::descriptor_at;
 use crate::host::{Action, Simd};
 use crate::machine::{Core, Registers, ScalarId, Wave, each_wave};
 use crate::steps::{Flow, Step, StepFn, control::RunRoutine};
@@ -37,7 +38,7 @@ pub(crate) fn run(
 ) -> Result<(), Cause> {
     let registers = &core.wave.registers;
     let descriptor =
-        (transfer.space == Space::Buffer).then(|| Descriptor::read(registers, transfer.base));
+        (transfer.space == Space::Buffer).then(|| descriptor_at(registers, transfer.base));
     let base = descriptor.map_or_else(|| registers.pair(transfer.base), Descriptor::base);
     let register = registers.scalar(transfer.base_offset);
     let (base, offset) =

@@ -3,9 +3,11 @@
 //! Anything else, faults included, is left to `by_lane`. A store that gives up half-way is simply
 //! done again there.
 
+use wavefold_semantics::memory::lds_limit;
+
 use super::by_lane::ByLane;
 use super::layout::{Dwords, Layout};
-use super::{AddressMap, Addressing, Descriptor, Stack, Transfer, lds_limit};
+use super::{AddressMap, Addressing, Stack, Transfer, descriptor_at};
 use crate::host::{Action, Level, Simd, Window};
 use crate::machine::{Core, Registers, RowId, ScalarId, Wave, each_wave};
 use crate::steps::{Exit, Flow, Step, StepFn};
@@ -173,7 +175,7 @@ impl<const STORE: bool, const FORM: u8, const DWORDS: u32> Wide<STORE, FORM, DWO
             Addressing::Buffer { descriptor, base_offset, index: None, offsets, .. }
                 if FORM == ANY =>
             {
-                let descriptor = Descriptor::read(registers, descriptor);
+                let descriptor = descriptor_at(registers, descriptor);
                 let base_offset = registers.scalar(base_offset);
                 add_into_scratch(simd, registers, offsets, offset as u32);
                 if let Some(base) = descriptor.private_base(base_offset) {

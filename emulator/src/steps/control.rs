@@ -34,16 +34,16 @@ impl<const DWORDS: u32, const IF_ZERO: bool> Action for Branch<DWORDS, IF_ZERO> 
     }
 }
 
-/// Waits for the other waves, then goes to entry `detail`.
-pub(crate) struct Barrier;
+/// Leaves for the scheduler with `immediate` as the target, to go on from entry `detail` later.
+pub(crate) struct Pause;
 
-impl Action for Barrier {
+impl Action for Pause {
     const TAKES_GANGS: bool = true;
 
     #[inline(always)]
     fn act<S: Simd>(_: S, core: &mut Core<'_>, step: &Step) -> Flow {
         core.waves().for_each(|wave| wave.resume = step.detail);
-        Flow::Leave(Exit::new(step.site, Exit::BARRIER))
+        Flow::Leave(Exit::new(step.site, step.immediate))
     }
 }
 

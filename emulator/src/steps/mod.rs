@@ -71,12 +71,14 @@ impl Exit {
     pub(crate) const END: u32 = u32::MAX;
     /// As a target: the wave waits at a barrier.
     pub(crate) const BARRIER: u32 = u32::MAX - 1;
+    /// As a target: the wave lets the others of its work-group run first.
+    pub(crate) const GIVE_WAY: u32 = u32::MAX - 2;
     /// As a target: the run stops, for the cause left in the core.
-    pub(crate) const FAULT: u32 = u32::MAX - 2;
+    pub(crate) const FAULT: u32 = u32::MAX - 3;
     /// The end of steps that belong to no instruction.
     pub(crate) const ENDED: Exit = Exit::new(0, Exit::END);
     /// A step that was run by itself did not leave.
-    pub(crate) const WENT_ON: Exit = Exit::new(0, u32::MAX - 3);
+    pub(crate) const WENT_ON: Exit = Exit::new(0, u32::MAX - 4);
 
     pub(crate) const fn new(from: u32, to: u32) -> Exit {
         Exit((from as u64) << 32 | to as u64)

@@ -21,7 +21,7 @@ fn signs_output_modifiers_and_clamp() {
             (&format!("{no_ieee}; v_mov_b32 v3, 0xfffffe; v_add_f32 v1, v3, 0 div:2"), 0),
             ("v_add_f32 v1, 1.0, 0.5 clamp", 1f32.to_bits()),
             ("v_sqrt_f32 v1, -1.0 clamp", 0),
-            (&format!("{no_dx10}; v_sqrt_f32 v1, -1.0 clamp"), 0x7fc0_0000),
+            (&format!("{no_dx10}; v_sqrt_f32 v1, -1.0 clamp"), 0xffc0_0000),
         ],
     );
 }

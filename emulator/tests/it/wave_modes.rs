@@ -4,11 +4,15 @@ use wavefold_emulator::{Cause, RunError};
 
 use crate::kernel::{Kernel, OLD, State, check, check_uniform, dword, lowerings};
 
-/// `code` with an index of 2, where `v4` to `v11` hold their own numbers.
+/// `code` with an index of 2, where `v4` to `v11` hold their own numbers. As floats, those
+/// are denormals, which are kept.
 fn indexed(enables: &str, code: &str) -> String {
     let numbered: String =
         (4..12).map(|number| format!("v_mov_b32 v{number}, {number};")).collect();
-    format!("{numbered} s_set_gpr_idx_on 2, gpr_idx({enables}); {code}; s_set_gpr_idx_off")
+    format!(
+        "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 2), 3; {numbered}
+        s_set_gpr_idx_on 2, gpr_idx({enables}); {code}; s_set_gpr_idx_off"
+    )
 }
 
 fn refusal(target: &str, code: &str) -> String {
@@ -63,7 +67,9 @@ fn an_indexed_result_keeps_and_accumulates_its_own_register() {
         &in_v6("DST", "v_writelane_b32 v4, 1, 9"),
         |lane| if lane == 9 { 1 } else { 6 },
     );
-    assert!(refusal("gfx942", &indexed("SRC0", "v_accvgpr_read_b32 v1, a0")).contains("AGPR"));
+    let through_agprs =
+        indexed("DST", "v_accvgpr_write_b32 a1, v5") + "; v_accvgpr_read_b32 v1, a3";
+    check("gfx942", &through_agprs, |_| 5);
 }
 
 #[test]

@@ -1,9 +1,10 @@
-//! GPR index mode, in which M0 moves the VGPR operands of every vector ALU instruction.
+//! GPR index mode, in which M0 moves the vector operands of every vector ALU instruction.
+//! The manuals speak only of VGPRs, but kernels that AMD ships index AGPRs too.
 //!
 //! Each such operand is copied to temporaries, the instruction runs on those, and its results are
 //! copied back. So nothing else needs to know of the mode.
 
-use wavefold_isa::{Arg, Inst, Opcode, RegFile};
+use wavefold_isa::{Arg, Inst, Opcode, Reg};
 use wavefold_program::{Mode, Place};
 
 use super::operands::number;
@@ -82,12 +83,10 @@ impl Lowerer<'_> {
         let index = self.if_bit(index, mode, Mode::GPR_INDEXING.ilog2().into());
         let mut indices = [None; 4];
         let mut stage = |this: &mut Self, arg: &mut Arg, enable: usize| {
-            if !arg.reg().is_some_and(|reg| reg.file.is_vector()) {
-                return Ok(None);
-            }
+            let Some(reg) = arg.reg().filter(|reg| reg.file.is_vector()) else { return Ok(None) };
             let moved = || this.if_bit(index, M0, FIRST_ENABLE + enable as u64);
             let index = *indices[enable].get_or_insert_with(moved);
-            this.stage(arg, index)
+            this.stage(arg, reg, index).map(Some)
         };
         let mut inst = Inst::clone(inst);
         let slots = inst.opcode.info().srcs;
@@ -110,16 +109,12 @@ impl Lowerer<'_> {
     }
 
     /// Has a vector operand name a copy of the registers that are `index` further on.
-    fn stage(&mut self, arg: &mut Arg, index: Location) -> Lowered<Option<Staged>> {
-        let Some(reg) = arg.reg().filter(|reg| reg.file != RegFile::Agpr) else {
-            self.stop_unless_zero(index, "GPR index mode on an AGPR is not modelled");
-            return Ok(None);
-        };
+    fn stage(&mut self, arg: &mut Arg, reg: Reg, index: Location) -> Lowered<Staged> {
         let (array, dwords) = (self.array_around(reg)?, reg.dwords.into());
         let (rows, lanes) = (self.temporary_rows(dwords), ScalarId::ALL_LANES);
         self.temporaries.sufficed()?;
         self.push(Operation::ReadIndexed { to: rows, array: array.clone(), index, dwords, lanes });
         arg.operand = self.temporaries.as_register(rows, reg.dwords).into();
-        Ok(Some(Staged { array, index, rows, dwords }))
+        Ok(Staged { array, index, rows, dwords })
     }
 }

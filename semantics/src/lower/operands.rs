@@ -16,7 +16,7 @@ const LARGEST_TUPLE: u8 = 32;
 
 /// Numbers for the physical registers that some functions can reach.
 pub(super) fn physical_numbering(functions: &[&Function]) -> Numbering {
-    let (mut vgprs, mut agprs) = (0, 0);
+    let (mut vgprs, mut agprs, mut is_indexed) = (0, 0, false);
     let mut reach = |reg: Reg| {
         let count = if reg.file == RegFile::Agpr { &mut agprs } else { &mut vgprs };
         if reg.virtual_id.is_none() && reg.file.is_vector() {
@@ -30,11 +30,12 @@ pub(super) fn physical_numbering(functions: &[&Function]) -> Numbering {
                 inst.dsts.iter().chain(&inst.srcs).chain(&inst.old).map(|arg| arg.operand);
             let implicit = inst.implicit.iter().map(|implicit| implicit.operand);
             explicit.chain(implicit).filter_map(Operand::reg).for_each(&mut reach);
-            let may_index = may_be_set_after(inst, function.mode.0) & Mode::GPR_INDEXING != 0;
-            if inst.opcode.has(Traits::RELATIVE) || may_index {
-                reach(Reg::vgpr(FILE_SIZE as u16 - 1, 1));
-            }
+            is_indexed |= inst.opcode.has(Traits::RELATIVE)
+                || may_be_set_after(inst, function.mode.0) & Mode::GPR_INDEXING != 0;
         }
+    }
+    if is_indexed {
+        (vgprs, agprs) = (FILE_SIZE, if agprs > 0 { FILE_SIZE } else { 0 });
     }
     Numbering::new(vgprs, agprs)
 }

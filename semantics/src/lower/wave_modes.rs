@@ -111,16 +111,12 @@ impl Lowerer<'_> {
             && info.format.is_vector_alu()
             && info.reads.contains(State::MODE)
         {
-            let enabled = self.mode_bits(Mode::EXCEPTIONS);
-            self.stop_unless_zero(enabled, "trapping on exceptions (MODE.EXCP_EN) is not modelled");
+            let (condition, to) = (self.mode_bits(Mode::EXCEPTIONS), self.new_label());
+            let reason = "trapping on exceptions (MODE.EXCP_EN) is not modelled";
+            self.push(Operation::Branch { condition, dwords: 1, if_zero: true, to });
+            self.push(Operation::Stop(Stop::Unmodelled(reason.to_owned())));
+            self.push(Operation::Label(to));
         }
-    }
-
-    pub(super) fn stop_unless_zero(&mut self, condition: Location, reason: &str) {
-        let to = self.new_label();
-        self.push(Operation::Branch { condition, dwords: 1, if_zero: true, to });
-        self.push(Operation::Stop(Stop::Unmodelled(reason.to_owned())));
-        self.push(Operation::Label(to));
     }
 
     fn mode_bits(&mut self, bits: u32) -> Location {

@@ -1,6 +1,8 @@
 //! What the manuals and captures say of NaNs, zeros and modifiers, where IEEE 754 says nothing.
 
 use wavefold_isa::{Opcode as O, Target};
+use wavefold_program::Mode;
+use wavefold_semantics::{Controls, Meaning};
 
 use super::rig::Rig;
 use crate::kernel::check_uniform;
@@ -27,7 +29,11 @@ fn the_default_nan_is_negative() {
         (O::V_CVT_PK_BF16_F32, vec![0xff80_0001, 0x7fa5_0000], 0x7fe5_ffc0),
     ];
     for (opcode, sources, wanted) in cases {
-        assert_eq!(Rig::new(opcode).value(&sources), wanted, "{opcode}");
+        // A rig would draw the NaN, as a check does.
+        let sources = std::array::from_fn(|at| sources.get(at).copied().unwrap_or(0));
+        let meaning = Meaning::of(opcode, Target::Gfx950).unwrap();
+        let (value, _) = meaning.evaluate(Mode::default(), Controls::default(), sources);
+        assert_eq!(value, wanted, "{opcode}");
     }
 }
 

@@ -74,3 +74,17 @@ fn a_deadlock_runs_out_of_fuel_and_a_fault_is_not_taken_for_one() {
         assert_eq!(cause(&last_traps, threads), Cause::Trap);
     }
 }
+
+#[test]
+fn other_waves_read_lds_before_a_load_to_it_arrives() {
+    // Only the first wave loads, and no barrier holds it back. Each wave adds what it read.
+    let code = "v_mov_b32 v3, 1; ds_write_b32 v2, v3; s_waitcnt 0; s_barrier
+        v_readfirstlane_b32 s8, v16; s_cmp_eq_u32 s8, 0; s_cbranch_scc0 later
+        ds_read_b32 v1, v2; s_waitcnt 0; s_mov_b32 m0, 0
+        global_load_lds_dword v2, s[2:3]; s_branch done
+        later: ds_read_b32 v1, v2; s_waitcnt 0
+        done: global_atomic_add v2, v1, s[2:3] offset:1024";
+    let kernel = Kernel { block: 256, ..Kernel::new("gfx942", code) };
+    let state = kernel.run(&State::default(), Default::default()).unwrap();
+    assert_eq!(state.data[1024..1028], (crate::kernel::dword(256) + 4).to_le_bytes());
+}

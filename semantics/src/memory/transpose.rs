@@ -1,10 +1,11 @@
 //! What a transposing read of LDS makes of the data that its lanes load.
 
-use crate::Lanes;
+/// A dword in each lane.
+type Lanes = [u32; 64];
 
 /// Each 16 lanes have loaded a matrix of 16 columns, row by row, with elements of `BITS` bits.
 /// Gives each of them a column.
-pub(crate) fn transposed<const BITS: usize, const DWORDS: usize>(
+pub fn transposed<const BITS: usize, const DWORDS: usize>(
     loaded: &[Lanes; DWORDS],
 ) -> [Lanes; DWORDS] {
     let per_lane = 32 * DWORDS / BITS;

@@ -3,39 +3,44 @@
 use wavefold_isa::Target;
 use wavefold_program::AddressSpace;
 
-use super::address;
-
 /// A buffer descriptor, as four dwords.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Descriptor(pub [u32; 4]);
+pub struct Descriptor(pub [u32; 4]);
 
 /// One lane's access to a buffer, or to one dword where each is checked by itself.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct BufferAccess {
+pub struct BufferAccess {
+    /// Its number in the wave.
     pub lane: u32,
     /// The VGPR's index, with `idxen`.
     pub index: Option<u32>,
     /// The VGPR's offset and the instruction's, which wrap at 32 bits, plus the dword's.
     pub offset: u64,
+    /// `soffset`.
     pub scalar_offset: u32,
+    /// The size.
     pub bytes: u32,
     /// The descriptor's format converts the data.
     pub is_formatted: bool,
 }
 
+/// The base in scratch's descriptor.
+const SCRATCH_BASE: u64 = 0x7e00_0000_0000;
 const SWIZZLE: u32 = 1 << 31;
 const ADD_LANE: u32 = 1 << 23;
 
 impl Descriptor {
     /// What the runtime gives a kernel for its scratch: dwords interleaved over 64 lanes.
-    pub(crate) const SCRATCH: Descriptor = Descriptor([
-        address::SCRATCH as u32,
-        (address::SCRATCH >> 32) as u32 | SWIZZLE,
+    pub const SCRATCH: Descriptor = Descriptor([
+        SCRATCH_BASE as u32,
+        (SCRATCH_BASE >> 32) as u32 | SWIZZLE,
         !0,
         ADD_LANE | 3 << 21 | 1 << 19,
     ]);
 
-    pub(crate) fn base(self) -> u64 {
+    /// The address of the buffer.
+    #[inline]
+    pub fn base(self) -> u64 {
         u64::from(self.0[0]) | u64::from(self.0[1] & 0xffff) << 32
     }
 
@@ -47,16 +52,16 @@ impl Descriptor {
         self.0[2]
     }
 
-    pub(crate) fn data_format(self) -> u32 {
+    pub(super) fn data_format(self) -> u32 {
         self.0[3] >> 15 & 0xf
     }
 
-    pub(crate) fn number_format(self) -> u32 {
+    pub(super) fn number_format(self) -> u32 {
         self.0[3] >> 12 & 7
     }
 
     /// What a formatted load gives each component: 0, 1, or from 4 on a component in memory.
-    pub(crate) fn selects(self) -> [u32; 4] {
+    pub(super) fn selects(self) -> [u32; 4] {
         [0, 3, 6, 9].map(|shift| self.0[3] >> shift & 7)
     }
 
@@ -71,7 +76,7 @@ impl Descriptor {
     /// If, without an index, an address is just the base plus the offsets: the bytes that are in
     /// range beyond the scalar offset.
     #[inline(always)]
-    pub(crate) fn raw_bytes(self, scalar_offset: u32) -> Option<u32> {
+    pub fn raw_bytes(self, scalar_offset: u32) -> Option<u32> {
         (!self.is_swizzled() && !self.adds_lane() && self.data_format() != 0)
             .then(|| self.records().saturating_sub(scalar_offset))
     }
@@ -79,19 +84,15 @@ impl Descriptor {
     /// If this is scratch's, the private address that the scalar offset, which counts bytes for
     /// the whole wave, stands for.
     #[inline(always)]
-    pub(crate) fn private_base(self, scalar_offset: u32) -> Option<u32> {
-        let from_scratch = u32::try_from(self.base().wrapping_sub(address::SCRATCH)).ok()?;
+    pub fn private_base(self, scalar_offset: u32) -> Option<u32> {
+        let from_scratch = u32::try_from(self.base().wrapping_sub(SCRATCH_BASE)).ok()?;
         (self.is_swizzled() && self.adds_lane())
             .then(|| from_scratch.wrapping_add(scalar_offset) / 64)
     }
 
     /// Where an access goes, or `None` if any of it is out of range.
     #[inline]
-    pub(crate) fn locate(
-        self,
-        access: BufferAccess,
-        target: Target,
-    ) -> Option<(AddressSpace, u64)> {
+    pub fn locate(self, access: BufferAccess, target: Target) -> Option<(AddressSpace, u64)> {
         let BufferAccess { index, offset, scalar_offset, .. } = access;
         if let Some(base) = self.private_base(scalar_offset) {
             return Some((AddressSpace::Private, base.wrapping_add(offset as u32).into()));
@@ -123,6 +124,7 @@ impl Descriptor {
     }
 
     /// How far from the start of the buffer a byte of a record is.
+    #[inline]
     fn place(self, record: u64, stride: u64, offset: u64, target: Target) -> u64 {
         if !self.is_swizzled() {
             return record * stride + offset;
@@ -135,7 +137,7 @@ impl Descriptor {
     }
 
     /// How many of the `dwords` from `offset` on a scalar access finds in range.
-    pub(crate) fn scalar_dwords(self, offset: i64, dwords: u32) -> u32 {
+    pub fn scalar_dwords(self, offset: i64, dwords: u32) -> u32 {
         let size = i64::from(self.records()) * i64::from(self.stride().max(1));
         if offset < 0 { 0 } else { ((size - offset + 3) / 4).clamp(0, dwords.into()) as u32 }
     }

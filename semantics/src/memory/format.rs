@@ -1,10 +1,8 @@
 //! The formats that `buffer_load_format_*` and `buffer_store_format_*` convert.
 
-use wavefold_semantics::Components;
-
 use super::Descriptor;
-use wavefold_semantics::number::F16;
-use wavefold_semantics::number::Float;
+use crate::number::{F16, Float};
+use crate::transfer::Components;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Number {
@@ -19,7 +17,7 @@ enum Number {
 
 /// An element of a buffer.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct BufferFormat {
+pub struct BufferFormat {
     /// The bits of each component, from the lowest. There are none if the descriptor is unbound.
     widths: &'static [u32],
     number: Number,
@@ -48,7 +46,7 @@ const SELECT_FIRST: u32 = 4;
 
 impl BufferFormat {
     /// The descriptor's format, unless it is a reserved one.
-    pub(crate) fn of(descriptor: Descriptor) -> Option<BufferFormat> {
+    pub fn of(descriptor: Descriptor) -> Option<BufferFormat> {
         use Number::*;
         let widths = *WIDTHS.get(descriptor.data_format() as usize)?;
         if widths.is_empty() {
@@ -63,7 +61,8 @@ impl BufferFormat {
         (!is_reserved).then_some(BufferFormat { widths, number, selects })
     }
 
-    pub(crate) fn bytes(self) -> u32 {
+    /// The size of an element.
+    pub fn bytes(self) -> u32 {
         self.widths.iter().sum::<u32>() / 8
     }
 
@@ -82,7 +81,7 @@ impl BufferFormat {
     }
 
     /// What a load makes of an element. A component that memory lacks is zero.
-    pub(crate) fn load(self, element: u128, components: Components) -> u128 {
+    pub fn load(self, element: u128, components: Components) -> u128 {
         let component = |select: u32| match select.checked_sub(SELECT_FIRST) {
             Some(index) => self.widths.get(index as usize).map_or(0, |&width| {
                 let first: u32 = self.widths[..index as usize].iter().sum();
@@ -103,7 +102,7 @@ impl BufferFormat {
     }
 
     /// The element that a store writes. A component that the registers lack is zero.
-    pub(crate) fn store(self, registers: u128, components: Components) -> u128 {
+    pub fn store(self, registers: u128, components: Components) -> u128 {
         let component =
             |index: usize| match (registers >> (index * usize::from(components.spacing))) as u32 {
                 value if !components.are_halves => value,

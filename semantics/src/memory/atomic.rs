@@ -3,11 +3,10 @@
 use wavefold_isa::{AtomicOp, Target};
 use wavefold_program::{AddressSpace, Mode};
 
-use wavefold_semantics::number::F16;
-use wavefold_semantics::number::{Bf16, Float};
+use crate::number::{Bf16, F16, Float};
 
 /// The mode of an atomic's floats. LDS heeds the wave's. The caches have rules of their own.
-pub(super) fn mode_in(space: AddressSpace, wave_mode: Mode, target: Target) -> Mode {
+pub fn mode_in(space: AddressSpace, wave_mode: Mode, target: Target) -> Mode {
     let denormals = Mode::F32_INPUT_DENORMALS | Mode::F32_OUTPUT_DENORMALS;
     match space {
         AddressSpace::Lds => wave_mode,
@@ -16,7 +15,8 @@ pub(super) fn mode_in(space: AddressSpace, wave_mode: Mode, target: Target) -> M
 }
 
 /// The new contents of `bytes` (4 or 8) that held `old`. Floats flush as `mode` says.
-pub(super) fn apply(op: AtomicOp, bytes: u32, old: u64, data: [u64; 2], mode: Mode) -> Option<u64> {
+#[inline]
+pub fn apply(op: AtomicOp, bytes: u32, old: u64, data: [u64; 2], mode: Mode) -> Option<u64> {
     let [first, second] = data;
     let signed = |value: u64| (value << (64 - 8 * bytes)) as i64;
     Some(match op {
