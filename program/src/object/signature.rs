@@ -64,7 +64,9 @@ pub(super) fn kind(metadata: Option<&KernelMetadata>) -> KernelKind {
 
 fn mode(descriptor: &Descriptor) -> Mode {
     let floats = [field::ROUND_32, field::ROUND_16_64, field::DENORMALS_32, field::DENORMALS_16_64];
-    Mode(floats.iter().rev().fold(0, |bits, &field| bits << 2 | descriptor.get(field)))
+    let floats = floats.iter().rev().fold(0, |bits, &field| bits << 2 | descriptor.get(field));
+    let traps = (0..7).rev().fold(0, |bits, at| bits << 1 | descriptor.get(field::exception(at)));
+    Mode(floats | traps << Mode::EXCEPTIONS.trailing_zeros())
         .with(Mode::DX10_CLAMP, descriptor.has(field::DX10_CLAMP))
         .with(Mode::IEEE, descriptor.has(field::IEEE_MODE))
         .with(Mode::FP16_OVERFLOW, descriptor.has(field::FP16_OVERFLOW))
