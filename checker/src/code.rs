@@ -9,8 +9,8 @@ use wavefold_program::{Function, Program, ProgramKind};
 use wavefold_semantics::Location;
 
 use crate::report::Listed;
-use crate::results::has_frame;
 use crate::side::{Side, Which};
+use crate::stage::has_frame;
 
 /// The caller's frame pointer. It is not the stack pointer, so that mistaking the two shows.
 const CALLERS_FRAME: u32 = 0x4000;

@@ -15,11 +15,12 @@ use crate::options::Options;
 use crate::pair::{Pair, Programs};
 use crate::proof::{Proofs, Settled};
 use crate::report::{Doubt, FunctionReport, Note, Verdict};
-use crate::results::{Results, are_launched, has_frame};
+use crate::results::{Results, are_launched};
 use crate::run::{Runner, Stop};
 use crate::search::{self, Finding, Progress, Until};
 use crate::shrink::shrink;
 use crate::side::{Both, Side, Which};
+use crate::stage::has_frame;
 use crate::stand_ins::StandIns;
 
 /// One in so many of the trials come before the solver. They find most differences, and sooner.

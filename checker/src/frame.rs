@@ -28,6 +28,8 @@ pub(crate) struct Frame {
     /// Where two functions have the same objects, those are kept in the trial's memory, which can
     /// hold them to bounds and show them to callees. They lie in this range.
     pub in_trial_memory: Range<u64>,
+    /// `after` has other objects, or has given them their places.
+    is_laid_out_anew: bool,
 }
 
 impl Frame {
@@ -57,6 +59,7 @@ impl Frame {
         let is_shared = ours == theirs && !is_kernel && function.kernel.is_none();
         Frame {
             objects,
+            is_laid_out_anew: ours != theirs,
             extent: if is_dynamic { 0..0 } else { start..END_OF_STACK },
             in_trial_memory: if is_shared { start..end.min(END_OF_STACK) } else { 0..0 },
         }
@@ -67,11 +70,12 @@ impl Frame {
         self.objects.iter().find(|it| it.bytes.start <= bytes.start && bytes.end <= it.bytes.end)
     }
 
-    /// Whether a dword may be the address of an object that `after` has elsewhere.
-    pub fn may_be_moved_address(&self, value: u32) -> bool {
-        let value = u64::from(value);
-        self.in_trial_memory.is_empty()
-            && self.object_with(&(value..value)).is_some_and(|it| it.may_escape)
+    /// Whether two dwords may be the addresses that the sides give one object.
+    pub fn may_be_one_address(&self, values: Both<u32>) -> bool {
+        let ours = u64::from(values.before);
+        self.is_laid_out_anew
+            && self.object_with(&(ours..ours)).is_some_and(|it| it.may_escape)
+            && self.extent.contains(&values.after.into())
     }
 }
 

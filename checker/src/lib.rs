@@ -55,6 +55,7 @@ mod run;
 mod search;
 mod shrink;
 mod side;
+mod stage;
 mod stand_ins;
 mod trace;
 mod unmodelled;

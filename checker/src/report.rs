@@ -2,6 +2,7 @@
 //! of a location, a value, a note or the detail of a reason.
 
 mod counterexample;
+mod counterexample_text;
 mod doubt;
 mod listed;
 mod text;

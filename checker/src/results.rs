@@ -10,7 +10,7 @@ mod unread;
 use wavefold_isa::{BlockId, Inst, MemoryOp, Opcode, Operand, Reg, Space, Traits};
 use wavefold_program::Block;
 
-pub(crate) use self::preserved::{Preserved, has_frame, has_virtual_registers};
+pub(crate) use self::preserved::Preserved;
 use self::slot::names_results;
 pub(crate) use self::slot::{Slot, named_results};
 use crate::code::Code;

@@ -131,11 +131,13 @@ pub(super) fn mismatches<'a>(
         let bits = found.map_or(u32::MAX, |found| found ^ expected);
         // Where a variable lies is the compiler's choice.
         let is_an_address = || {
-            let holds_values = matches!(
-                spot,
-                Spot::Passed { dword: 3.., .. } | Spot::OnStack { .. } | Spot::Memory(_)
-            );
-            holds_values && found.is_some() && pair.frame.may_be_moved_address(expected)
+            // A kernel's stack starts at 0, where addresses look like any small result.
+            let may_hold_one = match spot {
+                Spot::Passed { dword: 3.., .. } | Spot::OnStack { .. } => true,
+                _ => !pair.interface.is_kernel(),
+            };
+            let values = found.map(|after| Both { before: expected, after });
+            may_hold_one && values.is_some_and(|it| pair.frame.may_be_one_address(it))
                 || is_one_address(spot, outcomes, &pair.symbols)
         };
         (bits != 0 && !is_an_address()).then_some(Mismatch { spot, expected, found, bits })

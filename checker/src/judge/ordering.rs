@@ -19,9 +19,9 @@ use super::redraw::SCREENING_DRAWS;
 use crate::code::Code;
 use crate::pair::Pair;
 use crate::random::Random;
-use crate::results::has_virtual_registers;
 use crate::run::{Runner, Trial};
 use crate::side::{Both, Which};
+use crate::stage::has_virtual_registers;
 use crate::word::Word;
 
 /// How one lane of `after` departs from the order of `before`.

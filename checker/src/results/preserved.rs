@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use wavefold_isa::abi::{self, CallingConvention};
-use wavefold_isa::{Inst, InstFlags, Opcode, Operand, Reg, RegFile, RegFlags, Traits};
+use wavefold_isa::{Inst, Opcode, Reg, RegFile, Traits};
 use wavefold_program::analysis::writes;
 
-use crate::changes::mentioned;
 use crate::side::{Both, Side};
+use crate::stage::{has_frame, is_allocated};
 
 /// The registers that `after` must leave as it found them. EXEC and MODE are compared besides.
 #[derive(Clone, Default)]
@@ -97,33 +97,7 @@ fn returns_to_caller(inst: &Inst) -> bool {
         || inst.opcode.has(Traits::CALL) && inst.opcode.has(Traits::RETURN)
 }
 
-pub(crate) fn has_virtual_registers(side: Side) -> bool {
-    side.insts().flat_map(mentioned).next().is_some()
-}
-
-/// Whether every register is physical, and every stack object has its place.
-fn is_allocated(side: Side) -> bool {
-    let mut sources = side.insts().flat_map(|inst| &inst.srcs);
-    !has_virtual_registers(side) && !sources.any(|it| matches!(it.operand, Operand::FrameIndex(_)))
-}
-
 fn spills_to_lanes(side: Side) -> bool {
     let writes_lane = |opcode: Opcode| opcode.info().stands_for.unwrap_or(opcode);
     side.insts().any(|inst| writes_lane(inst.opcode) == Opcode::V_WRITELANE_B32)
-}
-
-/// Whether the prologue and epilogue are in place. MIR does not say so, but it marks a prologue's
-/// instructions, and only afterwards gives `SI_RETURN` its `undef` address.
-pub(crate) fn has_frame(side: Side) -> bool {
-    let shows_it = |inst: &Inst| match inst.opcode {
-        Opcode::S_SETPC_B64_RETURN => {
-            inst.srcs.first().is_some_and(|it| it.flags.contains(RegFlags::UNDEF))
-        }
-        _ => {
-            let mut results = inst.dsts.iter().filter_map(|it| it.reg());
-            inst.flags.contains(InstFlags::FRAME_SETUP)
-                && results.any(|reg| matches!(reg, abi::STACK_POINTER | abi::FRAME_POINTER))
-        }
-    };
-    !side.is_mir() || side.insts().any(shows_it) && is_allocated(side)
 }

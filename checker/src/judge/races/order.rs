@@ -11,7 +11,7 @@ use wavefold_program::mir::{MemoryOperand, PointerInfo};
 use crate::operands::data_sources;
 use crate::pair::Pair;
 use crate::report::BrokenPromise;
-use crate::results::has_virtual_registers;
+use crate::stage::has_virtual_registers;
 
 /// One lane's access to one word.
 #[derive(Clone, Copy)]
