@@ -13,11 +13,13 @@ use wavefold_isa::Target;
 use wavefold_program::Function;
 use wavefold_semantics::{self as semantics, Formula, Label, Operands, Operation, Stop};
 
-use crate::host::{Action, Level};
-use crate::machine::{Code, Core, Entry, Location, RowId, ScalarId};
+use crate::cause::Cause;
+use crate::host::Level;
+use crate::ids::Site;
+use crate::machine::{Action, Code, Core, Entry, Exit, Flow, Step};
+use crate::state::{Location, RowId, ScalarId};
 use crate::steps::control::{Begin, Branch, Jump, Pause, RunRoutine};
-use crate::steps::{ByLane, Exit, Flow, InOtherMode, Step, unspecified};
-use crate::{Cause, Site, WaveView};
+use crate::steps::{ByLane, InOtherMode, unspecified};
 
 /// Steps return to the scheduler at least this often, which bounds the depth of the host's stack
 /// in a build that does not turn their calls into jumps.
@@ -222,7 +224,7 @@ impl Compiler<'_> {
         self.routine(move |core, step| {
             let site = Site { index: step.site };
             if let Some(observer) = &mut core.observer {
-                observer.operation(site, &operation, &WaveView::new(core.code, &core.wave, site));
+                observer.operation(site, &operation, &core.code.view(&core.wave, site));
             }
             Flow::Next
         });

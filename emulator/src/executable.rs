@@ -8,21 +8,14 @@ use wavefold_program::{Function, Place, Program, ProgramKind};
 use wavefold_semantics::{Context, Symbols, Unspecified, lower};
 
 use crate::compile::{Settings, compile};
+use crate::fault::RunError;
+use crate::host::Level;
+use crate::ids::{Lanes, Site};
 use crate::image::Image;
-use crate::launch::StackSetup;
-use crate::machine::{Code, ScalarId};
-use crate::{Lanes, LaunchError, Level, RunError};
-
-/// The vector registers of one work-group. Each virtual register has a place of its own.
-pub(crate) const MOST_REGISTER_BYTES: u64 = 512 << 20;
-
-/// An instruction of the entry function, or of one that it may call.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Site {
-    /// The position of the instruction among all that were lowered. The entry function comes
-    /// first, in the order of `Function::insts`.
-    pub index: u32,
-}
+use crate::launch::{LaunchError, MOST_REGISTER_BYTES};
+use crate::machine::Code;
+use crate::stack_setup::StackSetup;
+use crate::state::ScalarId;
 
 /// How a function is lowered.
 #[derive(Clone, Copy, Debug, Default)]

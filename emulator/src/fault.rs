@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use wavefold_program::{AddressSpace, ChoiceError};
+use wavefold_program::ChoiceError;
 
-use crate::machine::{Core, Stop};
-use crate::{AccessKind, Executable, LaunchError, Site, WaveId};
+use crate::cause::Cause;
+use crate::ids::{Site, WaveId};
+use crate::launch::LaunchError;
 
 /// Why a run did not finish.
 #[derive(Debug, thiserror::Error)]
@@ -26,80 +27,6 @@ pub enum RunError {
     /// The kernel of this name must run first, and only a linker can list what it calls.
     #[error("the constructor `{0}` cannot be run from MIR; compile it to a code object")]
     ConstructorInMir(String),
-}
-
-/// Why a wave stopped.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Cause {
-    /// An access to memory that is not there, or a store to constant memory.
-    OutOfBounds {
-        /// The memory that was addressed.
-        space: AddressSpace,
-        /// What was tried.
-        kind: AccessKind,
-        /// The lane, unless the access was scalar.
-        lane: Option<u32>,
-        /// Its first byte.
-        address: u64,
-        /// Its size.
-        bytes: u32,
-    },
-    /// It ran more instructions than the fuel allows.
-    OutOfFuel,
-    /// It waits at a barrier that another wave did not reach before fuel ran out.
-    Barrier {
-        /// That wave.
-        missing_wave: u32,
-    },
-    /// `s_trap`.
-    Trap,
-    /// A jump to an address with no instruction.
-    BadJump(u64),
-    /// It ran past the last instruction of a function.
-    PastTheEnd,
-    /// Calls in MIR nested too deeply.
-    CallsTooDeep,
-    /// Before `si-fix-sgpr-copies`: lanes disagree on what must be uniform, such as a branch.
-    Divergent,
-    /// The reason that an instruction cannot be run.
-    Unmodelled(String),
-}
-
-impl fmt::Display for Cause {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Cause::OutOfBounds { space, kind, address, bytes, .. } => {
-                let kind = match kind {
-                    AccessKind::Load => "load",
-                    AccessKind::Store => "store",
-                    AccessKind::Atomic => "atomic",
-                };
-                let outside = match space {
-                    AddressSpace::Lds => "LDS",
-                    AddressSpace::Private => "the stack",
-                    _ if kind == "load" => "every buffer",
-                    _ => "every writable buffer",
-                };
-                write!(f, "a {bytes}-byte {kind} at address {address:#x} is outside {outside}")
-            }
-            Cause::OutOfFuel => write!(f, "out of fuel: the loop may be endless"),
-            Cause::Barrier { missing_wave } => write!(
-                f,
-                "a barrier cannot complete: wave {missing_wave} ran out of fuel before reaching it"
-            ),
-            Cause::Trap => write!(f, "the kernel trapped"),
-            Cause::BadJump(address) => {
-                write!(f, "a jump to address {address:#x}, where there is no instruction")
-            }
-            Cause::PastTheEnd => write!(f, "the wave ran past the end of its function"),
-            Cause::CallsTooDeep => {
-                write!(f, "calls are nested too deeply: the recursion may be endless")
-            }
-            Cause::Divergent => write!(f, "the lanes disagree on a value that must be uniform"),
-            Cause::Unmodelled(reason) => write!(f, "{reason}"),
-        }
-    }
 }
 
 /// Why and where a wave stopped.
@@ -136,42 +63,4 @@ impl fmt::Display for Fault {
         }
         self.nearest.iter().try_for_each(|nearest| write!(f, "\n  {nearest}"))
     }
-}
-
-impl Executable<'_> {
-    pub(crate) fn explain(&self, stop: Stop, core: &Core<'_>) -> RunError {
-        let Stop { cause, site, wave } = stop;
-        let exists = (site.index as usize) < self.site_count();
-        let fault = Box::new(Fault {
-            kernel: self.functions[0].name.clone(),
-            instruction: exists.then(|| (self.text(site), self.position(site))),
-            nearest: nearest(&cause, core),
-            cause,
-            site,
-            wave,
-        });
-        match fault.cause {
-            Cause::Unmodelled(_) | Cause::Divergent => RunError::Unmodelled(fault),
-            _ => RunError::Fault(fault),
-        }
-    }
-}
-
-fn nearest(cause: &Cause, core: &Core<'_>) -> Option<String> {
-    let &Cause::OutOfBounds { space, address, .. } = cause else { return None };
-    Some(match space {
-        AddressSpace::Lds => format!("the work-group has {} bytes of LDS", core.lds.len()),
-        AddressSpace::Private => {
-            format!("each lane has {} bytes of stack", core.wave.stack.extent.len())
-        }
-        _ => {
-            let region = core.map.nearest(address)?;
-            let offset = i128::from(address) - i128::from(region.address);
-            let (size, start) = (region.window.size(), region.address);
-            format!(
-                "the nearest buffer is {}, {size} bytes at {start:#x}; the access is at offset {offset}",
-                region.name
-            )
-        }
-    })
 }

@@ -8,9 +8,9 @@ use wavefold_program::limits::MAX_IMAGE_BYTES;
 use wavefold_program::{AddressSpace, Function, Global, Program, ProgramKind, Relocation};
 use wavefold_semantics::Symbols;
 
-use crate::LaunchError;
 use crate::host::Window;
-use crate::memory::{Region, RegionName};
+use crate::launch::LaunchError;
+use crate::state::{Region, RegionName};
 
 /// In MIR, each symbol gets a slot of the address space that depends on its name alone, so that
 /// two versions of a program agree on it.

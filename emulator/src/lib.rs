@@ -32,10 +32,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cause;
 mod compile;
+mod dispatch;
 mod executable;
+mod explain;
 mod fault;
 mod host;
+mod ids;
 mod image;
 mod launch;
 mod machine;
@@ -45,25 +49,27 @@ mod observe;
 mod random;
 mod run;
 mod shadow;
+mod stack_setup;
+mod state;
 mod steps;
 mod trace;
 mod trial;
 
-pub use executable::{Executable, LowerOptions, Site};
-pub use fault::{Cause, Fault, RunError};
+pub use cause::{AccessKind, Cause};
+pub use dispatch::Preset;
+pub use executable::{Executable, LowerOptions};
+pub use fault::{Fault, RunError};
 pub use host::Level;
-pub use launch::{Given, Launch, LaunchError, Preset, ShapeError, Value};
-pub use machine::Draw;
-pub use observe::{Access, AccessKind, Observer, WaveId, WaveView};
+pub use ids::{Lanes, Site, WaveId};
+pub use launch::{Given, Launch, LaunchError, ShapeError, Value};
+pub use observe::{Access, Memory, Observer, WaveView};
 pub use random::SplitMix64;
 pub use run::{DEFAULT_FUEL, RunOptions, RunReport, run};
 pub use shadow::{Decision, MarkedUse, Marking, Shadow};
+pub use state::Draw;
 pub use trace::Trace;
-pub use trial::{Groups, Machine, Memory, Start, Trial, flat_address};
+pub use trial::{Groups, Machine, Start, Trial, flat_address};
 pub use wavefold_semantics::{Unspecified, is_modelled as executes};
-
-/// One dword in each of the 64 lanes.
-pub type Lanes = [u32; 64];
 
 #[cfg(target_endian = "big")]
 compile_error!("registers and buffers are kept in the GPU's byte order, which is little-endian");

@@ -1,33 +1,25 @@
-//! Watching a run, instruction by instruction.
+//! Watching a run, instruction by instruction, and answering for its memory.
 
 use std::ops::Range;
 
 use wavefold_isa::Reg;
 use wavefold_program::{AddressSpace, Mode};
-use wavefold_semantics::Operation;
+use wavefold_semantics::{Numbering, Operation};
 
-use crate::machine::{Code, Location, ScalarId, Wave};
-use crate::{Lanes, Site};
-
-/// A wave of a launch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct WaveId {
-    /// Its work-group's position in the grid.
-    pub group: [u32; 3],
-    /// Its number within the work-group.
-    pub wave: u32,
-}
+use crate::cause::AccessKind;
+use crate::ids::{Lanes, Site, WaveId};
+use crate::state::{Location, ScalarId, Wave};
 
 /// A look at one wave. Virtual registers are those of the function that it is in.
 pub struct WaveView<'a> {
-    code: &'a Code,
+    storage: &'a Numbering,
+    function: u32,
     wave: &'a Wave,
-    site: Site,
 }
 
 impl<'a> WaveView<'a> {
-    pub(crate) fn new(code: &'a Code, wave: &'a Wave, site: Site) -> Self {
-        WaveView { code, wave, site }
+    pub(crate) fn new(storage: &'a Numbering, function: u32, wave: &'a Wave) -> Self {
+        WaveView { storage, function, wave }
     }
 
     /// Which wave it is.
@@ -90,21 +82,8 @@ impl<'a> WaveView<'a> {
     }
 
     pub(crate) fn locate(&self, reg: Reg) -> Option<Location> {
-        let function =
-            self.code.sites.get(self.site.index as usize).map_or(0, |&(function, _)| function);
-        self.code.storage.locate(function, reg.part(0, 1))
+        self.storage.locate(self.function, reg.part(0, 1))
     }
-}
-
-/// The direction of an access.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum AccessKind {
-    /// From memory.
-    Load,
-    /// To memory.
-    Store,
-    /// Both at once.
-    Atomic,
 }
 
 /// What an instruction does to one address space.
@@ -159,4 +138,18 @@ pub trait Observer {
     fn call(&mut self, site: Site, address: u64, wave: &WaveView<'_>) -> Option<u64> {
         None
     }
+}
+
+/// A trial's memory.
+///
+/// It is asked for everything but what the emulator lays out itself: a launch's kernel arguments
+/// and dispatch packet, the program's constants, and the stack of the code under trial. An atomic
+/// is a read and then a write, lane by lane. LDS belongs to the work-group, and private memory,
+/// reached through a pointer that the function was given, to the lane.
+pub trait Memory {
+    /// Supplies the bytes at a lane's address.
+    fn read(&mut self, access: &Access<'_>, lane: usize, bytes: &mut [u8]);
+
+    /// Takes the bytes for a lane's address.
+    fn write(&mut self, access: &Access<'_>, lane: usize, bytes: &[u8]);
 }

@@ -11,10 +11,13 @@ use wavefold_program::{Function, KernelKind, Program, ProgramKind};
 
 use self::gangs::{Gangs, resident_groups};
 use self::worker::Worker;
-use crate::host::Window;
-use crate::launch::{Dispatch, WaveStarter};
-use crate::memory::{AddressMap, Region};
-use crate::{Executable, Launch, LaunchError, Level, LowerOptions, Observer, RunError};
+use crate::dispatch::{Dispatch, WaveStarter};
+use crate::executable::{Executable, LowerOptions};
+use crate::fault::RunError;
+use crate::host::{Level, Window};
+use crate::launch::{Launch, LaunchError};
+use crate::observe::Observer;
+use crate::state::{AddressMap, Region};
 
 /// The most instructions that the waves of one work-group may run, unless the options say otherwise.
 pub const DEFAULT_FUEL: u64 = 1 << 30;

@@ -22,8 +22,10 @@ pub use self::marking::Marking;
 use self::marking::{mark_of_dword, value_of};
 use self::memory::MemoryMarks;
 use self::registers::RegisterMarks;
-use crate::machine::each_lane;
-use crate::{Access, Executable, Lanes, Observer, Site, WaveId, WaveView};
+use crate::executable::Executable;
+use crate::ids::{Lanes, Site, WaveId};
+use crate::observe::{Access, Observer, WaveView};
+use crate::state::each_lane;
 
 /// What a marked value decided.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,7 +3,9 @@
 use wavefold_isa::Reg;
 use wavefold_program::analysis::{Location, writes};
 
-use crate::{Executable, Observer, Site, WaveId, WaveView};
+use crate::executable::Executable;
+use crate::ids::{Site, WaveId};
+use crate::observe::{Observer, WaveView};
 
 /// An observer that reports each instruction of one wave, with the values that it wrote.
 pub struct Trace<'a> {

@@ -4,31 +4,19 @@ use wavefold_isa::Reg;
 use wavefold_program::AddressSpace;
 use wavefold_semantics::stack_pointer;
 
-use crate::host::{Action, Level};
+use crate::dispatch::{Dispatch, WaveStarter};
+use crate::executable::Executable;
+use crate::fault::RunError;
+use crate::host::Level;
+use crate::ids::{Lanes, Site, WaveId};
 use crate::image::Data;
-use crate::launch::{Dispatch, StackSetup, WaveStarter};
-use crate::machine::{Core, Draws, Location, ScalarId, Scheduler, Wave};
-use crate::memory::{AddressMap, address};
-use crate::steps::Step;
+use crate::launch::{Launch, LaunchError};
+use crate::machine::{Action, Core, Scheduler, Step};
+use crate::observe::{Memory, Observer, WaveView};
+use crate::run::RunReport;
+use crate::stack_setup::StackSetup;
+use crate::state::{AddressMap, Draw, Draws, Location, ScalarId, Wave, address};
 use crate::steps::unspecified::Scramble;
-use crate::{
-    Access, Draw, Executable, Lanes, Launch, LaunchError, Observer, RunError, RunReport, Site,
-    WaveId, WaveView,
-};
-
-/// A trial's memory.
-///
-/// It is asked for everything but what the emulator lays out itself: a launch's kernel arguments
-/// and dispatch packet, the program's constants, and the stack of the code under trial. An atomic
-/// is a read and then a write, lane by lane. LDS belongs to the work-group, and private memory,
-/// reached through a pointer that the function was given, to the lane.
-pub trait Memory {
-    /// Supplies the bytes at a lane's address.
-    fn read(&mut self, access: &Access<'_>, lane: usize, bytes: &mut [u8]);
-
-    /// Takes the bytes for a lane's address.
-    fn write(&mut self, access: &Access<'_>, lane: usize, bytes: &[u8]);
-}
 
 /// How a trial starts.
 #[derive(Clone, Copy)]
@@ -117,7 +105,9 @@ impl Executable<'_> {
     }
 
     pub(crate) fn function_stack(&self) -> &StackSetup {
-        self.function_stack.get_or_init(|| StackSetup::for_function(self))
+        self.function_stack.get_or_init(|| {
+            StackSetup::for_function(self.program, self.functions[0], self.stack_scale)
+        })
     }
 }
 
@@ -241,7 +231,7 @@ impl<'a> Machine<'a> {
         self.scheduler.ended.iter().map(|wave| {
             let site = Site { index: wave.last_site };
             let ran_something = (site.index as usize) < self.covered.len();
-            (ran_something.then_some(site), WaveView::new(&self.executable.code, wave, site))
+            (ran_something.then_some(site), self.executable.code.view(wave, site))
         })
     }
 

@@ -4,23 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::{Dpp, Modifiers, Opcode, Operand, Reg, SdwaSelect, SourceModifiers};
-
-/// The encoding of an opcode that has several.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Form {
-    /// The opcode is not in VOP1, VOP2, VOPC or VOP3, and has only this encoding.
-    Only,
-    /// VOP1, VOP2 or VOPC.
-    E32,
-    /// VOP3.
-    E64,
-    /// Sub-dword addressing.
-    Sdwa,
-    /// A source comes from another lane.
-    Dpp(Dpp),
-}
+use crate::{Form, Modifiers, Opcode, Operand, Reg, SdwaSelect, SourceModifiers};
 
 bitflags::bitflags! {
     /// What MIR says about one mention of a register.

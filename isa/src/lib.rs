@@ -5,6 +5,7 @@ mod class;
 mod codec;
 mod constant;
 mod features;
+mod form;
 mod graphics;
 mod inst;
 mod legality;
@@ -21,7 +22,8 @@ mod text;
 mod waitcnt;
 
 pub use codec::{DecodeError, DecodeErrorKind, EncodeError, decode, encode};
-pub use inst::{Arg, Form, Implicit, Inst, InstFlags, MirVariant, Origin, RegFlags};
+pub use form::Form;
+pub use inst::{Arg, Implicit, Inst, InstFlags, MirVariant, Origin, RegFlags};
 pub use legality::{Place, Violation};
 pub use modifiers::{
     CachePolicy, Dpp, DppControl, MatrixControl, Modifiers, OutputModifier, SdwaSelect, SdwaUnused,

@@ -4,8 +4,9 @@ use wavefold_isa::Opcode as O;
 use wavefold_semantics::{Builtin, Controls, Formula, Kind, Meaning, Operands};
 
 use super::Compiler;
-use crate::machine::{Location, RowId, ScalarId};
-use crate::steps::{LaneDetail, PackedControls, Step, Variants};
+use crate::machine::{LaneDetail, Step};
+use crate::state::{Location, RowId, ScalarId};
+use crate::steps::{PackedControls, Variants};
 
 /// A formula, and the steps that were compiled from it.
 #[derive(Clone, Copy)]

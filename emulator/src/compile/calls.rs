@@ -4,10 +4,10 @@ use wavefold_isa::{Reg, RegFile};
 use wavefold_semantics::{Frame, Operands};
 
 use super::Compiler;
-use crate::machine::{Call, Core, Draws, Location, RowId, ScalarId};
-use crate::memory::address;
-use crate::steps::{Exit, Flow, Step};
-use crate::{Cause, Site, WaveView};
+use crate::cause::Cause;
+use crate::ids::Site;
+use crate::machine::{Core, Exit, Flow, Step};
+use crate::state::{Call, Draws, Location, RowId, ScalarId, address, each_lane};
 
 const DEEPEST_CALL: usize = 256;
 
@@ -127,7 +127,7 @@ fn call_undefined(
 /// Draws `results` from the observer's seed, and tells whether it gave one.
 fn stand_in(core: &mut Core<'_>, step: &Step, address: u64, results: &[Reg]) -> bool {
     let site = Site { index: step.site };
-    let view = WaveView::new(core.code, &core.wave, site);
+    let view = core.code.view(&core.wave, site);
     let Some(seed) =
         core.observer.as_mut().and_then(|observer| observer.call(site, address, &view))
     else {
@@ -144,8 +144,7 @@ fn stand_in(core: &mut Core<'_>, step: &Step, address: u64, results: &[Reg]) -> 
         match core.code.storage.locate(core.code.sites[step.site as usize].0, reg) {
             Some(Location::Rows(row)) => {
                 let exec = registers.pair(ScalarId::EXEC);
-                crate::machine::each_lane(exec)
-                    .for_each(|lane| registers.row_mut(row)[lane] = values[lane]);
+                each_lane(exec).for_each(|lane| registers.row_mut(row)[lane] = values[lane]);
             }
             Some(Location::Scalars(scalar)) => registers.set_scalar(scalar, values[0]),
             _ => {}

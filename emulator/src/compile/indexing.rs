@@ -3,7 +3,8 @@
 use wavefold_semantics::{Array, Operands};
 
 use super::Compiler;
-use crate::machine::{Core, Location, RowId, ScalarId, each_lane};
+use crate::machine::Core;
+use crate::state::{Location, RowId, ScalarId, each_lane};
 
 fn read(array: &Array, core: &mut Core<'_>, index: u32, lane: usize) -> u32 {
     let first = || array.at(array.reach.start).filter(|_| !array.is_tuple);

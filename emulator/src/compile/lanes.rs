@@ -6,9 +6,10 @@ use wavefold_semantics::memory::transposed;
 use wavefold_semantics::{LaneChoice, LanePattern, MatrixOperation, Operands};
 
 use super::Compiler;
-use crate::machine::{Location, RowId, ScalarId, each_lane};
-use crate::steps::{Flow, Step};
-use crate::{Cause, Lanes};
+use crate::cause::Cause;
+use crate::ids::Lanes;
+use crate::machine::{Flow, Step};
+use crate::state::{Location, RowId, ScalarId, each_lane};
 
 fn addressed_lane(address: u32) -> usize {
     (address / 4 % 64) as usize

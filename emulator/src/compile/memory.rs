@@ -4,11 +4,10 @@ use wavefold_isa::MemoryOp;
 use wavefold_semantics::{Addressing, Operation, ScalarTransfer, Transfer};
 
 use super::Compiler;
-use crate::host::Action;
-use crate::machine::ScalarId;
+use crate::machine::{Action, Exit, Flow, Step};
 use crate::memory::{self, Fence, Poll, lds_pair_step};
+use crate::state::ScalarId;
 use crate::steps::control::RunRoutine;
-use crate::steps::{Exit, Flow, Step};
 
 impl Compiler<'_> {
     pub(super) fn transfer(&mut self, transfer: Transfer, lanes: ScalarId) {

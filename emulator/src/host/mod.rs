@@ -1,13 +1,16 @@
-//! What is particular to the host CPU. All of the crate's `unsafe` is in this folder.
+//! What is particular to the host CPU. All of the crate's `unsafe` is in this folder, but for
+//! the choice of a step's level.
 #![allow(unsafe_code)]
 
-mod dispatch;
+mod level;
 mod simd;
 mod window;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub use dispatch::Level;
-pub(crate) use dispatch::{Action, stateless, vectorize};
-pub(crate) use simd::Simd;
+pub use level::Level;
+pub(crate) use level::vectorize;
+pub(crate) use simd::{Portable, Simd};
 pub(crate) use window::{Spans, Window};
+#[cfg(target_arch = "x86_64")]
+pub(crate) use x86::{Avx2, Avx512};

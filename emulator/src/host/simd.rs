@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use crate::Lanes;
+use crate::ids::Lanes;
 
 /// Proof that a set of vector instructions is there, and the operations that use them.
 pub(crate) trait Simd: Copy {
@@ -166,7 +166,7 @@ pub(crate) trait Simd: Copy {
 
 /// Plain Rust, vectorized as far as the build's own target allows.
 #[derive(Clone, Copy)]
-pub(super) struct Portable;
+pub(crate) struct Portable;
 
 impl Simd for Portable {
     type Floats = [f32; 16];

@@ -5,15 +5,15 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::Simd;
-use crate::Lanes;
+use crate::ids::Lanes;
 
 /// Exists only on a CPU with AVX2.
 #[derive(Clone, Copy)]
-pub(super) struct Avx2(());
+pub(crate) struct Avx2(());
 
 /// Exists only on a CPU with AVX-512.
 #[derive(Clone, Copy)]
-pub(super) struct Avx512(());
+pub(crate) struct Avx512(());
 
 impl Avx2 {
     pub(super) fn is_available() -> bool {
@@ -28,7 +28,7 @@ impl Avx2 {
 
     #[inline]
     #[target_feature(enable = "avx2")]
-    pub(super) fn new() -> Avx2 {
+    pub(crate) fn new() -> Avx2 {
         Avx2(())
     }
 
@@ -174,7 +174,7 @@ impl Avx512 {
 
     #[inline]
     #[target_feature(enable = "avx512f,avx512bw,avx512dq")]
-    pub(super) fn new() -> Avx512 {
+    pub(crate) fn new() -> Avx512 {
         Avx512(())
     }
 }

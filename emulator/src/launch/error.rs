@@ -6,12 +6,13 @@ use wavefold_program::limits::{MAX_ARGUMENT_BYTES, MAX_IMAGE_BYTES};
 use wavefold_program::{Argument, ArgumentKind};
 
 use super::description::Value;
-use crate::Level;
-use crate::executable::MOST_REGISTER_BYTES;
-use crate::memory::{RegionName, address};
+use crate::host::Level;
+use crate::state::{RegionName, address};
 
+/// The vector registers of one work-group. Each virtual register has a place of its own.
+pub(crate) const MOST_REGISTER_BYTES: u64 = 512 << 20;
 /// The position among the buffers of the first that the caller gave.
-pub(super) const FIRST_BUFFER: usize = 2;
+pub(crate) const FIRST_BUFFER: usize = 2;
 
 /// Why a launch cannot start.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -132,7 +133,7 @@ pub enum Given {
 }
 
 impl Given {
-    pub(super) fn of(value: &Value<'_>) -> Given {
+    pub(crate) fn of(value: &Value<'_>) -> Given {
         match value {
             Value::Address(0) => Given::Null,
             Value::Buffer(_) | Value::Address(_) => Given::Buffer,

@@ -1,15 +1,8 @@
-//! Launches: the grid and the arguments, and what the hardware makes of them.
+//! Launches: the grid and the arguments, and why they may not fit a kernel.
 
-mod arguments;
 mod description;
-mod entry;
 mod error;
-mod frame;
-mod presets;
 
-pub(crate) use arguments::Dispatch;
 pub use description::{Launch, Value};
-pub(crate) use entry::WaveStarter;
+pub(crate) use error::{FIRST_BUFFER, MOST_REGISTER_BYTES};
 pub use error::{Given, LaunchError, ShapeError};
-pub(crate) use frame::StackSetup;
-pub use presets::Preset;

@@ -2,11 +2,23 @@
 
 use wavefold_program::Place;
 use wavefold_semantics::matrix::product::Product;
-use wavefold_semantics::{Label, Numbering};
+use wavefold_semantics::{Controls, Label, Meaning, Numbering};
 
-use super::{Core, Draws, Registers, RowId, ScalarId};
-use crate::memory::Transfer;
-use crate::steps::{Flow, LaneDetail, Step, StepFn};
+use super::{Core, Flow, Step, StepFn};
+use crate::ids::Site;
+use crate::observe::WaveView;
+use crate::state::{Draws, Registers, RowId, ScalarId, Wave};
+
+pub(crate) type Transfer = wavefold_semantics::Transfer<RowId, ScalarId>;
+
+/// What the shared steps need to know about a step.
+#[derive(Clone, Copy)]
+pub(crate) struct LaneDetail {
+    pub meaning: Meaning,
+    pub controls: Controls,
+    /// The source that is in scalar registers.
+    pub scalar: Option<usize>,
+}
 
 /// A step that carries its own data. Rare instructions are these.
 pub(crate) type Routine = Box<dyn Fn(&mut Core<'_>, &Step) -> Flow + Send + Sync>;
@@ -41,6 +53,12 @@ pub(crate) struct Code {
 }
 
 impl Code {
+    /// A look at a wave that is at an instruction.
+    pub(crate) fn view<'a>(&'a self, wave: &'a Wave, site: Site) -> WaveView<'a> {
+        let function = self.sites.get(site.index as usize).map_or(0, |&(function, _)| function);
+        WaveView::new(&self.storage, function, wave)
+    }
+
     pub(crate) fn entry_at(&self, address: u64) -> Option<u32> {
         let found = self.by_address.binary_search_by_key(&address, |&(address, _)| address);
         found.ok().map(|index| self.by_address[index].1.0)

@@ -1,72 +1,31 @@
-//! The state that steps work on.
+//! Steps, what they can reach, and the scheduler that runs them.
 // Waves move between lists far more often than they are made.
 #![allow(clippy::vec_box)]
 
+mod action;
 mod code;
-mod draws;
-mod polls;
-mod registers;
+mod gang;
 mod schedule;
+mod step;
 
-pub(crate) use code::{Code, Entry};
-pub use draws::Draw;
-pub(crate) use draws::Draws;
-pub(crate) use polls::Wait;
-pub(crate) use registers::{Registers, each_lane};
-pub(crate) use schedule::{LARGEST_GANG, Scheduler, Stop, Suspended};
-use wavefold_isa::Reg;
-use wavefold_program::Mode;
-pub(crate) use wavefold_semantics::{Location, RowId, ScalarId};
+pub(crate) use action::{Action, stateless};
+pub(crate) use code::{Code, Entry, LaneDetail, Transfer};
+pub(crate) use gang::LARGEST_GANG;
+pub(crate) use schedule::{Scheduler, Stop, Suspended};
+pub(crate) use step::{Exit, Flow, Step, StepFn};
 
-use crate::memory::{AddressMap, Stack};
-use crate::steps::{Exit, Flow, Step};
-use crate::{Cause, Memory, Observer, Site, WaveId, WaveView};
+use crate::cause::Cause;
+use crate::ids::Site;
+use crate::observe::{Memory, Observer};
+use crate::state::{AddressMap, Draws, Wave};
 
-/// One wave.
-#[derive(Default)]
-pub(crate) struct Wave {
-    pub registers: Registers,
-    pub mode: Mode,
-    pub id: WaveId,
-    pub stack: Stack,
-    /// The calls in MIR that have not returned.
-    pub calls: Vec<Call>,
-    /// The entry that it goes on from.
-    pub resume: u32,
-    /// The site of the last instruction that it ran; out of range if there was none.
-    pub last_site: u32,
-    pub polls: polls::Polls,
-    /// Its gang waits for memory to change, and gives way at its next branch.
-    pub wait: Option<Wait>,
-}
-
-/// A call in MIR. Before registers are allocated and frames laid out, the callee has no code that
-/// saves the caller's registers, so the call does it.
-pub(crate) struct Call {
-    pub callee: u32,
-    pub resume: u32,
-    pub saved: Registers,
-    pub results: Vec<Reg>,
-}
-
-/// Runs `act` on a gang's leader, then on its followers, until it fails. Gives the position there.
-#[inline(always)]
-pub(crate) fn each_wave<E>(
-    leader: &mut Wave,
-    followers: &mut [Box<Wave>],
-    mut act: impl FnMut(&mut Wave) -> Result<(), E>,
-) -> Result<(), (usize, E)> {
-    let (size, count) = (leader.registers.size(), followers.len());
-    let (mut wave, mut rest) = (leader, followers.iter_mut());
-    loop {
-        // This lets the compiler check a step's positions once for the whole gang.
-        assert!(wave.registers.size() == size);
-        act(wave).map_err(|error| (count - rest.len(), error))?;
-        match rest.next() {
-            Some(next) => wave = next,
-            None => return Ok(()),
-        }
-    }
+/// One element of a matrix from each lane.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(crate) struct Item {
+    pub values: [f32; 64],
+    /// Only an aligned sum has these.
+    pub exponents: [i32; 64],
 }
 
 /// What a step can reach: the running waves, their work-group, and the launch.
@@ -93,7 +52,7 @@ pub(crate) struct Core<'a> {
     /// The lanes that a vectorized step left for the one that takes over.
     pub nan_lanes: u64,
     /// Room for a matrix step to unpack its factors.
-    pub factors: Vec<crate::matrix::Item>,
+    pub factors: Vec<Item>,
     /// How many lanes of ALU instructions have been worked out one at a time.
     pub single_lanes: u64,
     /// How often the clock has been read.
@@ -141,7 +100,7 @@ impl<'a> Core<'a> {
     /// Shows the observer the end of the instruction that it last saw begin.
     pub(crate) fn finish_observing(&mut self) {
         if let (Some(site), Some(observer)) = (self.unfinished.take(), &mut self.observer) {
-            observer.after(site, &WaveView::new(self.code, &self.wave, site));
+            observer.after(site, &self.code.view(&self.wave, site));
         }
     }
 }

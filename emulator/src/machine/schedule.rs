@@ -6,15 +6,13 @@
 use std::collections::VecDeque;
 use std::mem;
 
-use super::polls::Polls;
-use super::{Core, Wait, Wave};
-use crate::steps::Exit;
-use crate::{Cause, Site, WaveId, WaveView};
+use super::{Core, Exit};
+use crate::cause::Cause;
+use crate::ids::{Site, WaveId};
+use crate::state::{Polls, Wait, Wave};
 
 /// The instructions after which a gang lets the others run, so that it may wait on them in a loop.
 const TURN: u64 = 1 << 18;
-
-pub(crate) const LARGEST_GANG: usize = 8;
 
 /// Why and where a run stopped early.
 #[derive(Debug)]
@@ -221,7 +219,7 @@ impl Scheduler {
         if exit.to() == Exit::END {
             let ran_something = (site.index as usize) < core.code.sites.len();
             if let Some(observer) = core.observer.as_mut().filter(|_| ran_something) {
-                observer.end(site, &WaveView::new(core.code, &core.wave, site));
+                observer.end(site, &core.code.view(&core.wave, site));
             }
         } else if self.executed >= self.limit {
             return Err(match self.at_barrier.front().filter(|_| exit.to() != Exit::BARRIER) {

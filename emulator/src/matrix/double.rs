@@ -3,9 +3,9 @@
 //! Each quarter of the wave holds one `k` of A and B, and in each pair of registers one row of
 //! every block of C and D.
 
-use crate::host::{Action, Simd};
-use crate::machine::{Core, Registers, RowId};
-use crate::steps::{Flow, Step};
+use crate::host::Simd;
+use crate::machine::{Action, Core, Flow, Step};
+use crate::state::{Registers, RowId};
 use wavefold_semantics::matrix::sum::with_its_nan;
 use wavefold_semantics::number::FloatFormat;
 

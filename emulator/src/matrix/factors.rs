@@ -2,20 +2,12 @@
 
 use wavefold_program::Mode;
 
-use crate::machine::{Registers, RowId, Wave};
+use crate::machine::Item;
+use crate::state::{Registers, RowId, Wave};
 use wavefold_semantics::matrix::element::Element;
 use wavefold_semantics::matrix::product::Product;
 use wavefold_semantics::matrix::sum::{Summation, exponent, flushed_to_plus};
 use wavefold_semantics::number::Float;
-
-/// One element from each lane.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub(crate) struct Item {
-    pub(super) values: [f32; 64],
-    /// Only an aligned sum has these.
-    pub(super) exponents: [i32; 64],
-}
 
 /// Fills `items` with those of A and then those of B. For an aligned sum, says whether all are
 /// finite.

@@ -5,13 +5,12 @@ mod factors;
 mod single;
 mod tile;
 
-pub(crate) use factors::Item;
 use wavefold_semantics::matrix::Multiplication;
 use wavefold_semantics::matrix::product::Product;
 
-use crate::host::{Action, Level};
-use crate::machine::RowId;
-use crate::steps::Step;
+use crate::host::Level;
+use crate::machine::{Action, Step};
+use crate::state::RowId;
 
 /// The step of a product, given the first rows of its sources. It may add to `products`.
 pub(crate) fn step(

@@ -5,10 +5,10 @@ use wavefold_semantics::number::FloatFormat;
 
 use super::factors::unpack;
 use super::tile::{NAN_SCALE, Operands, Sums, Tile, changed};
-use crate::Lanes;
-use crate::host::{Action, Simd};
-use crate::machine::{Core, Registers, RowId, each_lane};
-use crate::steps::{Flow, Step};
+use crate::host::Simd;
+use crate::ids::Lanes;
+use crate::machine::{Action, Core, Flow, Step};
+use crate::state::{Registers, RowId, each_lane};
 use wavefold_semantics::matrix::sum::{NAN, Summation, add_exactly, add_pairwise, flushed_to_plus};
 use wavefold_semantics::number::Float;
 

@@ -2,9 +2,9 @@
 //!
 //! These give what `Summation::result` gives, or name the results for which they may not.
 
-use super::factors::Item;
-use crate::Lanes;
 use crate::host::Simd;
+use crate::ids::Lanes;
+use crate::machine::Item;
 use wavefold_semantics::matrix::product::{Place, Product};
 use wavefold_semantics::matrix::sum::{Aligned, Fixed, NO_EXPONENT, NO_PRODUCT, SUM_BITS};
 use wavefold_semantics::number::Float;

@@ -8,11 +8,13 @@ use wavefold_isa::MemoryOp;
 use wavefold_program::{AddressSpace, Mode};
 use wavefold_semantics::memory::{BufferAccess, BufferFormat, atomic, lds_limit};
 
-use super::{Addressing, Transfer, address, descriptor_at};
-use crate::host::{Action, Simd, Window};
-use crate::machine::{Core, Registers, ScalarId, each_lane};
-use crate::steps::{Flow, Step};
-use crate::{Access, AccessKind, Cause, Lanes, Site};
+use super::{Addressing, descriptor_at};
+use crate::cause::{AccessKind, Cause};
+use crate::host::{Simd, Window};
+use crate::ids::{Lanes, Site};
+use crate::machine::{Action, Core, Flow, Step, Transfer};
+use crate::observe::Access;
+use crate::state::{Registers, ScalarId, address, each_lane};
 
 const SPACES: [AddressSpace; 3] = [AddressSpace::Global, AddressSpace::Lds, AddressSpace::Private];
 

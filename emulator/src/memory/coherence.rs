@@ -6,9 +6,8 @@ use std::sync::atomic::{Ordering, fence};
 use rustc_hash::FxBuildHasher;
 
 use super::by_lane::locate;
-use crate::host::{Action, Simd};
-use crate::machine::Core;
-use crate::steps::{Flow, Step};
+use crate::host::Simd;
+use crate::machine::{Action, Core, Flow, Step};
 
 /// Orders this thread's accesses for the others, as a wait and a cache operation do on the GPU.
 pub(crate) struct Fence;

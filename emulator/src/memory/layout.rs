@@ -6,9 +6,9 @@
 
 use bytemuck::{Pod, cast, cast_ref};
 
-use crate::Lanes;
 use crate::host::{Simd, Spans, Window};
-use crate::machine::{Registers, RowId, each_lane};
+use crate::ids::Lanes;
+use crate::state::{Registers, RowId, each_lane};
 
 /// How many lanes beyond a run in global memory the host is told to fetch, for the waves that follow.
 const LOOK_AHEAD: u32 = 512;

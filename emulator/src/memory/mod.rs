@@ -6,24 +6,19 @@
 mod by_lane;
 mod coherence;
 mod layout;
-mod map;
 pub(crate) mod scalar;
-mod stack;
 mod wide;
 
 pub(crate) use coherence::{Fence, Poll};
-pub(crate) use map::{AddressMap, Region, RegionName, address};
-pub(crate) use stack::Stack;
 use wavefold_isa::MemoryOp;
 use wavefold_semantics::memory::Descriptor;
 pub(crate) use wide::lds_pair_step;
 
-use crate::host::{Action, Level};
-use crate::machine::{Registers, RowId, ScalarId};
-use crate::steps::StepFn;
+use crate::host::Level;
+use crate::machine::{Action, StepFn, Transfer};
+use crate::state::{Registers, RowId, ScalarId};
 
 type Addressing = wavefold_semantics::Addressing<RowId, ScalarId>;
-pub(crate) type Transfer = wavefold_semantics::Transfer<RowId, ScalarId>;
 
 #[inline(always)]
 fn descriptor_at(registers: &Registers, at: ScalarId) -> Descriptor {

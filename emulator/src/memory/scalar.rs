@@ -7,10 +7,12 @@ use wavefold_program::Mode;
 use wavefold_semantics::memory::Descriptor;
 
 use super::descriptor_at;
-use crate::host::{Action, Simd};
-use crate::machine::{Core, Registers, ScalarId, Wave, each_wave};
-use crate::steps::{Flow, Step, StepFn, control::RunRoutine};
-use crate::{Access, AccessKind, Cause};
+use crate::cause::{AccessKind, Cause};
+use crate::host::Simd;
+use crate::machine::{Action, Core, Flow, Step, StepFn};
+use crate::observe::Access;
+use crate::state::{Registers, ScalarId, Wave, each_wave};
+use crate::steps::control::RunRoutine;
 
 type ScalarTransfer = wavefold_semantics::ScalarTransfer<ScalarId>;
 

@@ -7,10 +7,10 @@ use wavefold_semantics::memory::lds_limit;
 
 use super::by_lane::ByLane;
 use super::layout::{Dwords, Layout};
-use super::{AddressMap, Addressing, Stack, Transfer, descriptor_at};
-use crate::host::{Action, Level, Simd, Window};
-use crate::machine::{Core, Registers, RowId, ScalarId, Wave, each_wave};
-use crate::steps::{Exit, Flow, Step, StepFn};
+use super::{Addressing, descriptor_at};
+use crate::host::{Level, Simd, Window};
+use crate::machine::{Action, Core, Exit, Flow, Step, StepFn, Transfer};
+use crate::state::{AddressMap, Registers, RowId, ScalarId, Stack, Wave, each_wave};
 
 const POINTER: u8 = 0;
 const BASED: u8 = 1;

@@ -5,10 +5,11 @@ use std::ops::Range;
 use wavefold_isa::{BlockId, Opcode, Traits};
 use wavefold_program::analysis::Cfg;
 
-use crate::launch::Dispatch;
+use crate::dispatch::Dispatch;
+use crate::executable::Executable;
+use crate::ids::Lanes;
 use crate::machine::LARGEST_GANG;
 use crate::steps::is_plain;
-use crate::{Executable, Lanes};
 
 /// The rows of registers that the host's nearest cache holds.
 const ROWS_IN_CACHE: usize = 128;

@@ -10,8 +10,10 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
 use super::{Grid, Share};
-use crate::machine::{Core, Scheduler, Stop, Suspended, Wait};
-use crate::{Observer, WaveId};
+use crate::ids::WaveId;
+use crate::machine::{Core, Scheduler, Stop, Suspended};
+use crate::observe::Observer;
+use crate::state::Wait;
 
 pub(super) struct Worker<'a> {
     grid: &'a Grid<'a>,

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use wavefold_program::AddressSpace;
 
-use crate::WaveId;
+use crate::ids::WaveId;
 
 const PAGE_BYTES: u64 = 64;
 

@@ -3,7 +3,7 @@
 use wavefold_semantics::{Freedom, Location, Numbering, ScalarId};
 
 use super::marking::Marking;
-use crate::Lanes;
+use crate::ids::Lanes;
 
 /// A scalar is kept as lane 0 of a row.
 #[derive(Clone, Default)]

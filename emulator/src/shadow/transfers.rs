@@ -11,8 +11,8 @@ use wavefold_semantics::{
 use super::marking::{Marking, field, value_of};
 use super::registers::RegisterMarks;
 use super::{Decision, Pending, Shadow};
-use crate::machine::each_lane;
-use crate::{Access, WaveView};
+use crate::observe::{Access, WaveView};
+use crate::state::each_lane;
 
 /// The most bytes that one lane moves.
 const LONGEST: usize = 64;

@@ -1,9 +1,9 @@
 //! Steps that steer a wave, and the one that shows it to an observer.
 
-use super::{Exit, Flow, Step};
-use crate::host::{Action, Simd};
-use crate::machine::{Core, ScalarId, Wave};
-use crate::{Site, WaveView};
+use crate::host::Simd;
+use crate::ids::Site;
+use crate::machine::{Action, Core, Exit, Flow, Step};
+use crate::state::{ScalarId, Wave};
 
 /// Goes to entry `detail`.
 pub(crate) struct Jump;
@@ -78,7 +78,7 @@ impl Action for Begin {
 fn observe(core: &mut Core<'_>, site: Site) {
     core.finish_observing();
     if let Some(observer) = &mut core.observer {
-        observer.before(site, &WaveView::new(core.code, &core.wave, site));
+        observer.before(site, &core.code.view(&core.wave, site));
     }
     core.unfinished = Some(site);
 }

@@ -8,12 +8,12 @@ use std::marker::PhantomData;
 use bytemuck::{Pod, Zeroable};
 use wavefold_program::Mode;
 use wavefold_semantics::number::FloatFormat;
-use wavefold_semantics::{Controls, Env, Kind, Meaning, Outcome, Signature, Sources, Value, Words};
+use wavefold_semantics::{Controls, Env, Kind, Outcome, Signature, Sources, Value, Words};
 
-use super::{Flow, Step, StepFn};
-use crate::Lanes;
-use crate::host::{Action, Simd, stateless};
-use crate::machine::{Core, Draws, Registers, RowId, ScalarId, each_lane, each_wave};
+use crate::host::Simd;
+use crate::ids::Lanes;
+use crate::machine::{Action, Core, Flow, LaneDetail, Step, StepFn, stateless};
+use crate::state::{Draws, Registers, RowId, ScalarId, each_lane, each_wave};
 
 /// The rounding and denormal fields of MODE that vectorized steps assume.
 const PLAIN_MODE: u32 = 0xf0;
@@ -59,15 +59,6 @@ impl PackedControls {
         let controls = Controls { clamp: false, op_sel, truth_table, part };
         Env { mode: Value(Mode(mode & !ROUNDING_FIELDS)), controls }
     }
-}
-
-/// What the shared steps need to know about a step.
-#[derive(Clone, Copy)]
-pub(crate) struct LaneDetail {
-    pub meaning: Meaning,
-    pub controls: Controls,
-    /// The source that is in scalar registers.
-    pub scalar: Option<usize>,
 }
 
 impl LaneDetail {

@@ -6,9 +6,9 @@ use std::marker::PhantomData;
 use wavefold_program::Mode;
 use wavefold_semantics::{Controls, Env, Kind, Outcome, Sources, Value, Words};
 
-use super::{Flow, Step};
-use crate::host::{Action, Simd, stateless};
-use crate::machine::{Core, ScalarId, Wave, each_wave};
+use crate::host::Simd;
+use crate::machine::{Action, Core, Flow, Step, stateless};
+use crate::state::{ScalarId, Wave, each_wave};
 
 /// The step of scalar formula `F`, whose sources are `In`.
 pub(super) struct Scalar<F, In>(PhantomData<(F, In)>);

@@ -2,9 +2,9 @@
 
 use wavefold_semantics::Freedom;
 
-use super::{Flow, Step};
-use crate::host::{Action, Level, Simd};
-use crate::machine::{Core, Draws, RowId, ScalarId};
+use crate::host::{Level, Simd};
+use crate::machine::{Action, Core, Flow, Step};
+use crate::state::{Draws, RowId, ScalarId};
 
 /// The step that draws `immediate` rows or scalars at `dst`, for the lanes of `mask`.
 pub(crate) fn step(in_rows: bool, freedom: Freedom, level: Level) -> Step {

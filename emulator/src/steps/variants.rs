@@ -3,10 +3,10 @@
 use wavefold_isa::Target;
 use wavefold_semantics::{Env, Formula, Frequency, Outcome, Reader, Sources, Words};
 
-use super::StepFn;
 use super::lanewise::Lanewise;
 use super::scalar::Scalar;
-use crate::host::{Action, Level};
+use crate::host::Level;
+use crate::machine::{Action, StepFn};
 
 /// The steps that were compiled from a formula. Without one, it is computed by a call.
 #[derive(Clone, Copy)]

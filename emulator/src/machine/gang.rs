@@ -2,8 +2,10 @@
 
 use std::mem;
 
-use super::{Exit, Step, StepFn};
-use crate::machine::{Core, LARGEST_GANG};
+use super::Core;
+use super::step::{Exit, Step, StepFn};
+
+pub(crate) const LARGEST_GANG: usize = 8;
 
 /// Has `other` run the first of `steps` for the wave at position `first` of the gang. The waves
 /// before it have run that step already, and those after it each run it alone.

@@ -2,7 +2,7 @@
 
 use wavefold_semantics::number::FloatFormat;
 
-use crate::Lanes;
+use crate::ids::Lanes;
 use crate::random::SplitMix64;
 
 /// Values are mostly random, but often those that a compiler would pick for an undefined one:

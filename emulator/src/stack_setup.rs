@@ -4,15 +4,14 @@ use std::ops::Range;
 
 use wavefold_isa::{Format, Inst, Opcode, Reg, Traits, abi};
 use wavefold_program::mir::MemoryOperand;
-use wavefold_program::{Function, ProgramKind};
+use wavefold_program::{Function, Program, ProgramKind};
 use wavefold_semantics::memory::Descriptor;
 use wavefold_semantics::{FIRST_STACK_POINTER, stack_pointer};
 
-use crate::Executable;
-use crate::memory::address;
+use crate::state::address;
 
 /// The most scratch that the hardware gives a lane.
-pub(super) const LARGEST_STACK: u32 = 128 << 10;
+pub(crate) const LARGEST_STACK: u32 = 128 << 10;
 /// What a kernel whose stack the compiler could not bound gets on top.
 const DYNAMIC_STACK: u32 = 32 << 10;
 
@@ -29,11 +28,10 @@ impl StackSetup {
     }
 
     /// Machine code sets its stack up itself; MIR may not have that code yet.
-    pub(crate) fn for_kernel(executable: &Executable<'_>) -> StackSetup {
-        let function = executable.functions[0];
+    pub(crate) fn for_kernel(program: &Program, function: &Function) -> StackSetup {
         let mut setup = StackSetup { registers: Vec::new(), extent: 0..LARGEST_STACK };
         match &function.kernel {
-            Some(kernel) if executable.program.kind != ProgramKind::Mir => {
+            Some(kernel) if program.kind != ProgramKind::Mir => {
                 let dynamic = if kernel.dynamic_stack { DYNAMIC_STACK } else { 0 };
                 setup.extent.end = kernel.scratch_bytes.saturating_add(dynamic).min(LARGEST_STACK);
             }
@@ -43,8 +41,11 @@ impl StackSetup {
     }
 
     /// Only code that uses the stack gets its registers, which are otherwise ordinary inputs.
-    pub(crate) fn for_function(executable: &Executable<'_>) -> StackSetup {
-        let function = executable.functions[0];
+    pub(crate) fn for_function(
+        program: &Program,
+        function: &Function,
+        stack_scale: u32,
+    ) -> StackSetup {
         let any = |test: &dyn Fn(&Inst) -> bool| function.insts().any(|(_, inst)| test(inst));
         let fixed_ends = function
             .frame
@@ -54,8 +55,8 @@ impl StackSetup {
         let own_start =
             FIRST_STACK_POINTER.saturating_add(fixed_ends.max().unwrap_or(0)).min(LARGEST_STACK);
         let mut setup = StackSetup { registers: Vec::new(), extent: own_start..LARGEST_STACK };
-        let returns = executable.program.kind != ProgramKind::Mir
-            && any(&|inst| inst.opcode == Opcode::S_SETPC_B64);
+        let returns =
+            program.kind != ProgramKind::Mir && any(&|inst| inst.opcode == Opcode::S_SETPC_B64);
         if returns {
             setup.set(abi::RETURN_ADDRESS, &bytemuck::cast::<u64, [u32; 2]>(address::CALLER));
         }
@@ -78,9 +79,9 @@ impl StackSetup {
             let declared =
                 function.frame.scratch_descriptor.filter(|&declared| buffers_through(declared));
             let has_buffers = calls || any(&|inst| inst.opcode.info().format == Format::Mubuf);
-            let descriptor = declared
-                .or((has_buffers && executable.stack_scale > 1).then_some(abi::SCRATCH_DESCRIPTOR));
-            setup.point_at(function, descriptor, FIRST_STACK_POINTER * executable.stack_scale);
+            let descriptor =
+                declared.or((has_buffers && stack_scale > 1).then_some(abi::SCRATCH_DESCRIPTOR));
+            setup.point_at(function, descriptor, FIRST_STACK_POINTER * stack_scale);
         }
         setup
     }

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use wavefold_program::Mode;
 
-use super::{Dispatch, Preset, StackSetup};
-use crate::machine::{Location, RowId, ScalarId, Wave};
-use crate::memory::address;
-use crate::{Executable, Lanes, WaveId};
+use super::{Dispatch, Preset};
+use crate::executable::Executable;
+use crate::ids::{Lanes, WaveId};
+use crate::stack_setup::StackSetup;
+use crate::state::{Location, RowId, ScalarId, Wave, address};
 
 /// Everything about the start of a wave that is the same in every work-group.
 pub(crate) struct WaveStarter {
@@ -27,7 +28,8 @@ struct WaveTemplate {
 
 impl WaveStarter {
     pub(crate) fn new(executable: &Executable<'_>, dispatch: &Dispatch) -> WaveStarter {
-        let (function, stack) = (executable.functions[0], StackSetup::for_kernel(executable));
+        let function = executable.functions[0];
+        let stack = StackSetup::for_kernel(executable.program, function);
         let items: u32 = dispatch.block.iter().product();
         let template = |first: u32| WaveTemplate {
             exec: !0 >> (64 - (items - first).min(64)),

@@ -6,9 +6,9 @@ use wavefold_isa::{Reg, RegFile};
 use wavefold_program::{EntryRegister, EntryValue};
 use wavefold_semantics::memory::Descriptor;
 
-use super::StackSetup;
-use crate::Executable;
-use crate::memory::address;
+use crate::executable::Executable;
+use crate::stack_setup::StackSetup;
+use crate::state::address;
 
 const TRAP_TEMPORARIES: Range<u16> = 108..124;
 
@@ -51,7 +51,7 @@ impl Executable<'_> {
 
     /// Each dword that holds something when a kernel starts, besides EXEC. A later one overrides.
     pub fn kernel_presets(&self) -> Vec<(Reg, Preset)> {
-        let stack = StackSetup::for_kernel(self);
+        let stack = StackSetup::for_kernel(self.program, self.functions[0]);
         let mut presets: Vec<_> =
             stack.registers.iter().map(|&(reg, value)| (reg, Preset::Constant(value))).collect();
         for entry in &self.functions[0].entry_registers {

@@ -5,7 +5,7 @@
 
 use wavefold_semantics::{RowId, ScalarId};
 
-use crate::Lanes;
+use crate::ids::Lanes;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]

@@ -3,12 +3,11 @@
 use wavefold_program::limits::MAX_ARGUMENT_BYTES;
 use wavefold_program::{Argument, ArgumentKind, Hidden, Kernel, ProgramKind};
 
-use super::description::{Launch, Value};
-use super::error::{FIRST_BUFFER, Given, LaunchError, ShapeError};
-use super::frame::LARGEST_STACK;
-use crate::Executable;
+use crate::executable::Executable;
 use crate::host::Window;
-use crate::memory::{Region, RegionName, address};
+use crate::launch::{FIRST_BUFFER, Given, Launch, LaunchError, ShapeError, Value};
+use crate::stack_setup::LARGEST_STACK;
+use crate::state::{Region, RegionName, address};
 
 const LARGEST_GROUP: u64 = 1024;
 const MOST_ARGUMENT_BYTES: usize = MAX_ARGUMENT_BYTES as usize;

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::Lanes;
+use super::Draws;
 use crate::host::{Window, vectorize};
-use crate::machine::Draws;
+use crate::ids::Lanes;
 
 /// The stacks of 64 lanes, interleaved by dword as in hardware, so that lanes at one offset move
 /// one row. Rows come into being when they are first reached.
