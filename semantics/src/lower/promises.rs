@@ -135,7 +135,10 @@ impl Lowerer<'_> {
 
     /// Poisons the results of a vector operation where a promise is broken, and frees its zeros.
     pub(super) fn give_away(&mut self, mut promises: Promises, meaning: &Meaning, output: Output) {
-        let (kind, result) = (meaning.signature.result, output.rows.into());
+        // A selection has no type of its own, but one with these flags selects floats.
+        let selects = meaning.formula == O::V_CNDMASK_B32.into();
+        let kind = if selects { Kind::F32 } else { meaning.signature.result };
+        let result = output.rows.into();
         self.look_for_ruled_out(&mut promises, kind, result);
         let freed = self.with_free_zeros(promises.flags, kind, result);
         self.move_rows(output.rows, freed, kind.dwords(), output.mask);
