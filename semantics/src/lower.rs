@@ -15,6 +15,7 @@ mod matrix;
 mod memory;
 mod modifiers;
 mod operands;
+mod packed;
 mod per_lane;
 mod phi;
 mod promises;
@@ -258,7 +259,7 @@ impl Lowerer<'_> {
     fn on_named_operands(&mut self, place: Place, inst: &Inst) -> Lowered {
         let (info, target) = (inst.opcode.info(), self.context.target);
         let opcode = info.stands_for.unwrap_or(inst.opcode);
-        if let Some(each_half) = vector::each_half(opcode) {
+        if let Some(each_half) = packed::each_half(opcode) {
             return self.packed(inst, self.meaning(each_half));
         }
         match Meaning::of(opcode, target) {

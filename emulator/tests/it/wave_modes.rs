@@ -58,7 +58,7 @@ fn an_indexed_result_keeps_and_accumulates_its_own_register() {
         ("DST", "v_swap_b32 v4, v9", 9),
         ("SRC0", "v_swap_b32 v9, v4", 9),
         ("DST", "s_mov_b64 exec, 0; v_mov_b32 v4, 1; s_mov_b64 exec, -1", 6),
-        ("DST,SRC2", "v_mfma_f32_4x4x1_16b_f32 v[4:7], 0, 0, v[6:9]; s_nop 7", 8),
+        ("DST,SRC2", "v_mfma_f32_4x4x1_16b_f32 v[4:7], v3, v3, v[8:11]; s_nop 7", 10),
     ] {
         check("gfx942", &in_v6(enables, code), |_| wanted);
     }
