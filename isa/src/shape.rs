@@ -1,11 +1,18 @@
 //! What one instruction's operands and modifiers may be, given its form and target.
 
 use crate::{
-    Accepts, Arg, Form, Format, Inst, MatrixElement, MirVariant, Opcode, Operand, Reg, Slot,
-    SourceModifiers, State, Target, Traits, ValueType,
+    Accepts, Arg, CachePolicy, Form, Format, Inst, MatrixElement, MirVariant, Opcode, Operand, Reg,
+    Slot, SourceModifiers, State, Target, Traits, ValueType,
 };
 
 impl Inst {
+    /// Whether it is gfx90a's `buffer_wbl2` with the bits of gfx942's system scope. llc sets them,
+    /// but llvm-mc has no syntax for them there.
+    pub(crate) fn is_write_back_with_unspelled_scope(&self, target: Target) -> bool {
+        (self.opcode, target) == (Opcode::BUFFER_WBL2, Target::Gfx90a)
+            && self.modifiers.cache == CachePolicy::GLC | CachePolicy::SCC
+    }
+
     /// An instruction with what its opcode and form imply. Its other operands are `Off`.
     pub(crate) fn blank(opcode: Opcode, form: Form, target: Target) -> Inst {
         let (info, mut inst) = (opcode.info(), Inst::new(opcode, form, [], []));

@@ -166,6 +166,7 @@ impl<F: FnMut(Violation) -> Flow> Checker<'_, F> {
         let traits = inst.traits(self.target);
         let taken = match info.format {
             _ if traits.contains(Traits::NO_CACHE_POLICY) => CachePolicy::empty(),
+            _ if inst.is_write_back_with_unspelled_scope(self.target) => cache,
             Format::Smem => CachePolicy::GLC,
             Format::Mubuf if info.memory.is_none() && self.target < Target::Gfx942 => {
                 CachePolicy::empty()

@@ -34,6 +34,7 @@ pub fn reassembles(inst: &Inst, code: &[u8], target: Target) -> bool {
     let mut again = Vec::with_capacity(16);
     printable
         && !inst.flags.contains(crate::InstFlags::SIGNED_MOVE)
+        && !inst.is_write_back_with_unspelled_scope(target)
         && encode(inst, target, &mut again).is_ok()
         && again == code
 }

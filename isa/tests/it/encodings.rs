@@ -86,3 +86,11 @@ fn bits_that_llvm_never_sets_mean_what_the_manual_says() {
     assert_eq!(text("004813d101050208").unwrap(), "v_and_b32_e64 v0, v1, v2");
     assert!(text("00081fd101050200").unwrap_err().to_string().contains("op_sel"));
 }
+
+#[test]
+fn the_write_back_of_a_system_fence_on_gfx90a_is_legal() {
+    // From llc 22, for a store with release order.
+    let code = bytes("00c0a0e000000000");
+    let (inst, _) = decode(&code, Target::Gfx90a).unwrap();
+    assert!(inst.is_legal(Target::Gfx90a) && !reassembles(&inst, &code, Target::Gfx90a));
+}
