@@ -1,12 +1,12 @@
 //! What only a run can find.
 
+mod history;
+mod instructions;
 mod judge;
-mod lines;
 mod order;
 mod polls;
 mod races;
 mod releases;
-mod shadow;
 mod uninitialised;
 
 use wavefold_emulator::{

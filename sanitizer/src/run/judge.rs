@@ -4,12 +4,12 @@ use rustc_hash::FxHashSet;
 use wavefold_emulator::AccessKind;
 use wavefold_isa::AtomicOp;
 
-use super::lines::{Line, Scope};
+use super::history::{Page, Stamp};
+use super::instructions::{Instruction, Scope};
 use super::order::{Order, Relation};
-use super::shadow::{Page, Stamp};
 
 pub(super) struct Judge {
-    pub lines: Vec<Line>,
+    pub instructions: Vec<Instruction>,
     pub order: Order,
     /// The pairs of instructions that have been reported.
     known: FxHashSet<[u32; 2]>,
@@ -17,8 +17,8 @@ pub(super) struct Judge {
 }
 
 impl Judge {
-    pub fn new(lines: Vec<Line>, order: Order) -> Judge {
-        Judge { lines, order, known: FxHashSet::default(), conflicts: Vec::new() }
+    pub fn new(instructions: Vec<Instruction>, order: Order) -> Judge {
+        Judge { instructions, order, known: FxHashSet::default(), conflicts: Vec::new() }
     }
 
     /// Tests an access against those that a cell remembers, and adds it.
@@ -82,12 +82,14 @@ impl Judge {
             if pair[0].0.scope <= pair[1].0.scope { pair } else { [pair[1], pair[0]] };
         let needed =
             if weak.0.moment.group == strong.0.moment.group { Scope::Group } else { Scope::Device };
-        let line = &self.lines[strong.0.site as usize];
+        let instruction = &self.instructions[strong.0.site as usize];
         strong.0.scope >= needed
             && match (weak.0.scope, weak.1) {
-                (Scope::Unmarked, _) => line.returns && (line.atomic.is_none() || line.polls),
+                (Scope::Unmarked, _) => {
+                    instruction.returns && (instruction.atomic.is_none() || instruction.polls)
+                }
                 // LLVM starts a loop of compare-and-swap with a plain load.
-                (_, AccessKind::Load) if line.atomic == Some(AtomicOp::Cmpswap) => true,
+                (_, AccessKind::Load) if instruction.atomic == Some(AtomicOp::Cmpswap) => true,
                 (scope, _) => scope >= needed,
             }
     }

@@ -5,10 +5,10 @@ use wavefold_emulator::{Access, AccessKind, Executable, Lanes, Observer, Site, W
 use wavefold_isa::Waitcnt;
 use wavefold_program::{AddressSpace, Function, Program};
 
+use super::history::{History, Stamp};
+use super::instructions::{Instruction, Scope};
 use super::judge::Judge;
-use super::lines::{Line, Scope};
 use super::order::{self, Channel, Order, Relation, Waits};
-use super::shadow::{Shadow, Stamp};
 use crate::finding::Mend;
 use crate::rule::{Kind, Rule};
 use crate::stage::Stage;
@@ -30,7 +30,7 @@ pub(super) struct Conflict {
 
 pub(super) struct Races {
     judge: Judge,
-    global: Shadow,
+    global: History,
     group: Group,
     /// The work-groups that have let others run while they wait, by position.
     waiting: FxHashMap<[u32; 3], (Group, order::Group)>,
@@ -50,23 +50,25 @@ struct Group {
     position: Option<[u32; 3]>,
     /// A bit for each wave that has started and not ended.
     running: u32,
-    lds: Shadow,
+    lds: History,
     /// The addresses that it may hold as locks, and so may store to atomically.
     held: FxHashSet<(AddressSpace, u64)>,
 }
 
 impl Races {
     pub fn new(program: &Program, kernel: &Function, executable: &Executable<'_>) -> Self {
-        let lines = Line::all(executable, program.target);
+        let instructions = Instruction::all(executable, program.target);
         let is_early = Stage::at_least(program, kernel) == Stage::Early;
         let order =
             Order::new(program.target, if is_early { Waits::Implied } else { Waits::Explicit });
-        let readers = || lines.iter().filter(|line| line.reads_atomically());
-        let awaits = |line: &Line| line.atomic.is_none() || line.polls || line.exchanges();
+        let readers = || instructions.iter().filter(|instruction| instruction.reads_atomically());
+        let awaits = |instruction: &Instruction| {
+            instruction.atomic.is_none() || instruction.polls || instruction.exchanges()
+        };
         Races {
             has_readers: [readers().next().is_some(), readers().any(awaits)],
-            judge: Judge::new(lines, order),
-            global: Shadow::default(),
+            judge: Judge::new(instructions, order),
+            global: History::default(),
             group: Group::default(),
             waiting: FxHashMap::default(),
             groups: Vec::new(),
@@ -95,15 +97,15 @@ impl Races {
 
     fn record(&mut self, access: &Access<'_>, mut stamp: Stamp) {
         let is_lds = access.space == AddressSpace::Lds;
-        let shadow = if is_lds { &mut self.group.lds } else { &mut self.global };
-        let line = &self.judge.lines[stamp.site as usize];
-        let skipped = 4 * self.stored as u64 + if line.stores_high_half { 2 } else { 0 };
+        let history = if is_lds { &mut self.group.lds } else { &mut self.global };
+        let instruction = &self.judge.instructions[stamp.site as usize];
+        let skipped = 4 * self.stored as u64 + if instruction.stores_high_half { 2 } else { 0 };
         for lane in each_lane(access.lanes) {
             stamp.lane = lane as u8;
             let start = access.addresses[lane];
             let mut rest = start..start.saturating_add(access.bytes.into());
             while !rest.is_empty() {
-                let (page, cells) = shadow.cells(rest.clone());
+                let (page, cells) = history.cells(rest.clone());
                 for cell in cells {
                     let byte = skipped + rest.start - start;
                     let value = || {
@@ -119,23 +121,26 @@ impl Races {
 
     /// Follows the hand-over of knowledge through the addresses of an access that may be atomic.
     fn synchronise(&mut self, access: &Access<'_>, scope: Scope) {
-        let Judge { lines, order, .. } = &mut self.judge;
-        let (line, wave) = (&lines[access.site.index as usize], access.wave.wave as usize);
+        let Judge { instructions, order, .. } = &mut self.judge;
+        let (instruction, wave) =
+            (&instructions[access.site.index as usize], access.wave.wave as usize);
         let mut addresses: Vec<_> =
             each_lane(access.lanes).map(|it| access.addresses[it]).collect();
         addresses.dedup();
         let places = || addresses.iter().map(|&address| (access.space, address));
         if access.kind != AccessKind::Load {
             let message = order.message(wave, access.space);
-            if line.returns {
+            if instruction.returns {
                 places().for_each(|at| order.receive(wave, at));
             }
             places().for_each(|at| order.send(at, &message, access.kind == AccessKind::Atomic));
         } else if scope >= Scope::Group {
             places().for_each(|at| order.receive(wave, at));
         }
-        if line.exchanges()
-            || line.atomic.is_some() && line.returns && access.space == AddressSpace::Global
+        if instruction.exchanges()
+            || instruction.atomic.is_some()
+                && instruction.returns
+                && access.space == AddressSpace::Global
         {
             self.group.held.extend(places());
         }
@@ -175,37 +180,38 @@ fn each_lane(mut lanes: u64) -> impl Iterator<Item = usize> {
 impl Observer for Races {
     fn before(&mut self, site: Site, view: &WaveView<'_>) {
         let wave = self.enter(view.id());
-        let Judge { lines, order, .. } = &mut self.judge;
-        let Some(line) = lines.get(site.index as usize) else { return };
-        if line.releases {
+        let Judge { instructions, order, .. } = &mut self.judge;
+        let Some(instruction) = instructions.get(site.index as usize) else { return };
+        if instruction.releases {
             order.release(wave);
         }
-        if let Some(wait) = line.wait {
+        if let Some(wait) = instruction.wait {
             order.wait(wave, wait);
-        } else if line.is_barrier {
+        } else if instruction.is_barrier {
             order.arrive_at_barrier(wave);
-        } else if line.queue.is_some() {
-            order.issue(wave, line.queue);
+        } else if instruction.queue.is_some() {
+            order.issue(wave, instruction.queue);
             self.data.clear();
-            self.data.extend(line.data.iter().map(|&reg| view.lanes(reg).unwrap_or([0; 64])));
+            self.data
+                .extend(instruction.data.iter().map(|&reg| view.lanes(reg).unwrap_or([0; 64])));
             self.stored = 0;
         }
-        if line.acquires {
+        if instruction.acquires {
             order.acquire(wave);
         }
     }
 
     fn access(&mut self, access: &Access<'_>) {
-        let line = &self.judge.lines[access.site.index as usize];
+        let instruction = &self.judge.instructions[access.site.index as usize];
         let (space, kind, wave) = (access.space, access.kind, access.wave.wave as usize);
         let channel = match space {
             AddressSpace::Global => Channel::Global,
-            AddressSpace::Lds if line.loads_to_lds => Channel::ToLds,
+            AddressSpace::Lds if instruction.loads_to_lds => Channel::ToLds,
             AddressSpace::Lds => Channel::Lds,
             _ => return,
         };
-        let (mut scope, acquires) = (line.scope(space, kind), line.acquires);
-        if line.loads_to_lds && kind == AccessKind::Load {
+        let (mut scope, acquires) = (instruction.scope(space, kind), instruction.acquires);
+        if instruction.loads_to_lds && kind == AccessKind::Load {
             // What it will write is known only by where it comes from.
             self.data.clear();
             let dwords =

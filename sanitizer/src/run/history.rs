@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::lines::Scope;
+use super::instructions::Scope;
 use super::order::Moment;
 
 const PAGE_BYTES: u64 = 1 << 10;
@@ -52,13 +52,13 @@ impl Page {
 }
 
 #[derive(Default)]
-pub(super) struct Shadow {
+pub(super) struct History {
     pages: Vec<Page>,
     numbers: FxHashMap<u64, usize>,
     last: Option<(u64, usize)>,
 }
 
-impl Shadow {
+impl History {
     /// The page of the first of these bytes, and the cells that they have in it.
     #[inline]
     pub fn cells(&mut self, bytes: Range<u64>) -> (&mut Page, Range<usize>) {

@@ -25,7 +25,7 @@ pub(super) enum Scope {
 }
 
 /// One instruction.
-pub(super) struct Line {
+pub(super) struct Instruction {
     pub queue: Option<Queue>,
     pub wait: Option<Waitcnt>,
     pub is_barrier: bool,
@@ -45,20 +45,20 @@ pub(super) struct Line {
     lds_scope: Scope,
 }
 
-impl Line {
-    pub fn all(executable: &Executable<'_>, target: Target) -> Vec<Line> {
+impl Instruction {
+    pub fn all(executable: &Executable<'_>, target: Target) -> Vec<Instruction> {
         let (mut polls, mut polled) = (Default::default(), None);
-        let line = |index| {
+        let instruction = |index| {
             let (function, place) = executable.locate(Site { index });
             if polled.replace(std::ptr::from_ref(function)) != Some(function) {
                 polls = polls::find(function);
             }
-            Line::of(&function[place], polls.contains(&place), target)
+            Instruction::of(&function[place], polls.contains(&place), target)
         };
-        (0..executable.site_count() as u32).map(line).collect()
+        (0..executable.site_count() as u32).map(instruction).collect()
     }
 
-    fn of(inst: &Inst, polls: bool, target: Target) -> Line {
+    fn of(inst: &Inst, polls: bool, target: Target) -> Instruction {
         use Opcode as O;
         let (op, info) = (Op::new(inst, target), inst.opcode.info());
         let operation = info.memory.map(|memory| memory.operation);
@@ -83,7 +83,7 @@ impl Line {
         let data = inst.srcs.iter().skip(skip).filter(|_| operation == Some(MemoryOp::Store));
         // Without `sc1` these reach only the caches of one work-group.
         let is_wide = inst.modifiers.cache.contains(CachePolicy::SCC) || !target.has_scope_bits();
-        Line {
+        Instruction {
             queue: Queue::of(&op, target),
             wait: waits::stated(&op, target),
             is_barrier: op.opcode == O::S_BARRIER,
