@@ -206,7 +206,18 @@ impl Comparison<'_, '_> {
         report.evidence =
             search::evidence(pair, progress, matches!(conclusion, Conclusion::Proved));
         report.notes.extend(pair.results.note.iter().chain(notes).cloned());
+        // With a launch, only that can make the sides different.
+        let may_differ = self.options.launch.is_none() || pair.launch.is_some();
+        if may_differ
+            && !matches!(conclusion, Conclusion::Different(_))
+            && !self.options.is_stopped()
+        {
+            report.findings = search::added_races(runner, progress);
+        }
         match conclusion {
+            _ if !report.findings.is_empty() => {
+                (report.verdict, report.evidence) = (Verdict::Different, Default::default());
+            }
             Conclusion::Proved => {}
             Conclusion::Same => {
                 let pointers =

@@ -7,7 +7,7 @@ use crate::side::{Both, Side};
 
 /// The report, but illegal if there are any. A difference in values still comes first.
 pub(crate) fn refuse(
-    report: FunctionReport,
+    mut report: FunctionReport,
     sides: Both<Side>,
     inserted: Inserted,
 ) -> FunctionReport {
@@ -15,7 +15,10 @@ pub(crate) fn refuse(
     let findings = added_hazards(before, after, inserted);
     match report.verdict {
         _ if findings.is_empty() => report,
-        Verdict::Different | Verdict::Illegal => FunctionReport { findings, ..report },
+        Verdict::Different | Verdict::Illegal => {
+            report.findings.extend(findings);
+            report
+        }
         _ => FunctionReport { findings, ..FunctionReport::new(&report.name, Verdict::Illegal) },
     }
 }

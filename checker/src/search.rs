@@ -9,6 +9,7 @@ mod inputs;
 mod launch;
 mod overlap;
 mod progress;
+mod races;
 mod verdict;
 
 use rayon::prelude::*;
@@ -19,6 +20,7 @@ use self::attempt::{Attempt, attempt, study};
 pub(crate) use self::inputs::keep_promises;
 pub(crate) use self::launch::try_launch;
 pub(crate) use self::progress::Progress;
+pub(crate) use self::races::added_races;
 pub(crate) use self::verdict::{doubt, evidence, launch_doubt, launch_is_enough, left_open};
 use crate::input::{Input, Mix};
 use crate::judge::{Judgement, Specified};

@@ -43,7 +43,8 @@ impl<'p> SourceLines<'p> {
         SourceLines { program, contexts: OnceCell::new(), nodes: OnceCell::new() }
     }
 
-    /// The line of an instruction, and then that of each call that it was inlined at.
+    /// The line of an instruction. If that is in another file than its function, such as a header,
+    /// the line of each call that it was inlined at follows, up to the first in the function's file.
     pub fn of(&self, inst: &Inst) -> Vec<SourceLine> {
         let mut lines = match self.program.kind {
             ProgramKind::Mir => {
@@ -55,6 +56,9 @@ impl<'p> SourceLines<'p> {
         };
         // Line 0 stands for code that belongs to no one line.
         lines.retain(|it| it.line != 0);
+        let in_own_file =
+            lines.iter().position(|it| lines.last().is_some_and(|last| last.file == it.file));
+        lines.truncate(in_own_file.map_or(0, |at| at + 1));
         lines
     }
 

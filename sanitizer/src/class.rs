@@ -183,10 +183,7 @@ fn moves_result(inst: &Inst, opcode: O) -> bool {
         | O::V_CVT_SCALEF32_SR_BF8_F16
         | O::V_CVT_SCALEF32_SR_FP8_BF16
         | O::V_CVT_SCALEF32_SR_BF8_BF16 => selects(dst) || inst.srcs.get(2).is_some_and(selects),
-        O::V_CVT_SCALEF32_PK_FP4_F32
-        | O::V_CVT_SCALEF32_PK_FP4_F16
-        | O::V_CVT_SCALEF32_PK_FP4_BF16
-        | O::V_CVT_SCALEF32_SR_PK_FP4_F32
+        O::V_CVT_SCALEF32_SR_PK_FP4_F32
         | O::V_CVT_SCALEF32_SR_PK_FP4_F16
         | O::V_CVT_SCALEF32_SR_PK_FP4_BF16 => true,
         // LLVM 22 leaves the wait state out unless the first source is f16.

@@ -6,11 +6,14 @@
 
 use std::collections::BTreeMap;
 
-use wavefold_isa::{Opcode, Waitcnt};
+use rustc_hash::FxHashSet;
+use wavefold_isa::{Opcode, Reg, Waitcnt};
 use wavefold_program::{Function, Program, ProgramKind};
 
+use crate::class::Class;
 use crate::code::{Code, Flow, Hazard, Op, OpId};
 use crate::finding::{Finding, Mend};
+use crate::operands::Operands;
 use crate::rule::{FROM_CDNA2, Kind, Rule};
 use crate::stage::Stage;
 use crate::waits::{self, Effects, Snapshot};
@@ -122,7 +125,17 @@ fn lost_entry_wait(old: &Code<'_>, new: &Code<'_>) -> Option<Hazard> {
 /// The snapshots of each opcode, in layout order.
 fn by_opcode(code: &Code<'_>) -> BTreeMap<Opcode, Vec<(OpId, Snapshot)>> {
     let mut snapshots = BTreeMap::<_, Vec<_>>::new();
-    for (at, snapshot) in waits::snapshots(code) {
+    let vector_loads = code.ops.iter().filter(|op| op.class.intersects(Class::VECTOR_MEMORY));
+    let loaded: FxHashSet<_> =
+        vector_loads.flat_map(|op| Operands::Results.of(op)).flat_map(Reg::each_dword).collect();
+    for (at, mut snapshot) in waits::snapshots(code) {
+        // LLVM also waits for registers whose loads have finished on every path. A fence's wait
+        // stands right before an instruction that has no such reason for it.
+        let mut sources = Operands::Sources.of(&code.ops[at]).into_iter().flat_map(Reg::each_dword);
+        let follows_wait = at > 0 && code.ops[at - 1].opcode == Opcode::S_WAITCNT;
+        if !follows_wait || sources.any(|reg| loaded.contains(&reg)) {
+            snapshot.fenced &= Effects::TO_LDS;
+        }
         snapshots.entry(code.ops[at].opcode).or_default().push((at, snapshot));
     }
     snapshots

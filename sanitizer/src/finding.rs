@@ -45,7 +45,7 @@ pub struct Place {
     pub offset: Option<u64>,
     /// The `FILE:LINE` that it was compiled from, where the code has line information.
     pub source: Option<String>,
-    /// Likewise for each call that it was inlined at, from the inside out.
+    /// If that is in a header, likewise for the calls that it was inlined at, from the inside out.
     pub inlined_at: Vec<String>,
     /// Who ran it, in a finding of a run.
     pub work_item: Option<WorkItem>,

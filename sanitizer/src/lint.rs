@@ -4,6 +4,7 @@ use wavefold_program::{Function, Program};
 
 use crate::code::{Code, Hazard};
 use crate::finding::Finding;
+use crate::rule::Kind;
 use crate::stage::Stage;
 use crate::{registers, wait_states, waits, xnack};
 
@@ -19,10 +20,13 @@ pub fn lint_function(program: &Program, function: &Function) -> Vec<Finding> {
 }
 
 /// As [`lint_function`], for a user who did not ask: with no [disputed](crate::Rule::is_disputed)
-/// rule, and for MIR only by what it [shows that it has](Stage::at_least).
+/// rule, XNACK only where it is on for certain, and MIR only by what it
+/// [shows that it has](Stage::at_least).
 pub fn lint_before_run(program: &Program, kernel: &Function) -> Vec<Finding> {
     let mut findings = at_stage(program, kernel, Stage::at_least(program, kernel));
-    findings.retain(|finding| !finding.rule.is_disputed);
+    findings.retain(|it| {
+        !it.rule.is_disputed && (it.kind != Kind::Xnack || kernel.xnack == Some(true))
+    });
     findings
 }
 

@@ -3,9 +3,11 @@
 
 use smallvec::SmallVec;
 use wavefold_isa::{
-    Arg, Form, Format, Operand, Reg, RegFile, SourceModifiers, SpecialSource, State, ValueType,
+    Arg, Form, Format, Operand, Reg, RegFile, SourceModifiers, SpecialSource, State, Traits,
+    ValueType,
 };
 
+use crate::class::Class;
 use crate::code::Op;
 
 /// Some of an instruction's registers.
@@ -56,7 +58,15 @@ impl Operands {
         let is_mask = |index| ty(index) == Some(ValueType::LaneMask);
         match self {
             Operands::Results => results().collect(),
-            Operands::Sources => sources(&|_, _| true),
+            Operands::Sources => {
+                // Filling part of a register reads the rest of it.
+                let fills_part = op.opcode.has(Traits::OLD)
+                    && op.class.contains(Class::PLAIN_VALU)
+                    && !op.class.contains(Class::WRITELANE);
+                let mut read = sources(&|_, _| true);
+                read.extend(results().filter(|_| fills_part));
+                read
+            }
             Operands::All => sources(&|_, _| true).into_iter().chain(results()).collect(),
             Operands::ResultsIn(file) => results().filter(|reg| reg.file == file).collect(),
             Operands::SourcesIn(file) => sources(&|_, reg| reg.file == file),

@@ -4,6 +4,7 @@ mod history;
 mod instructions;
 mod judge;
 mod order;
+mod places;
 mod polls;
 mod races;
 mod releases;
@@ -11,15 +12,16 @@ mod uninitialised;
 
 use wavefold_emulator::{
     Access, Cause, Executable, Launch, LowerOptions, Observer, RunError, RunOptions, RunReport,
-    Site, WaveId, WaveView,
+    Site, WaveView,
 };
 use wavefold_isa::Target;
-use wavefold_program::{Function, Program, SourceLines};
+use wavefold_program::{Function, Program};
 use wavefold_semantics::Operation;
 
-use self::races::Races;
+use self::places::Places;
+pub use self::races::RaceWatch;
 use self::uninitialised::Uninitialised;
-use crate::finding::{Finding, Mend, Place, WorkItem};
+use crate::finding::{Finding, Mend};
 use crate::rule::{Kind, Rule};
 
 static BOUNDS: Rule = Rule::new(
@@ -65,25 +67,16 @@ pub fn sanitize(
     let mut watch = Watch {
         executable: &executable,
         target: program.target,
-        races: Races::new(program, kernel, &executable),
+        races: RaceWatch::new(program, kernel, &executable),
         values: Uninitialised::new(&executable),
     };
     let outcome = executable.observe(launch, options, &mut watch);
 
-    let lines = SourceLines::new(program);
-    let place = |site: Site, by: Option<(WaveId, u32)>| {
-        let (function, at) = executable.locate(site);
-        let work_item = by.map(|(WaveId { group, wave }, lane)| WorkItem { group, wave, lane });
-        Place { work_item, ..Place::of(program, &lines, function, &function[at]) }
-    };
-    let mut findings = Vec::new();
-    for races::Conflict { rule, accesses, mend } in watch.races.conflicts {
-        let places = accesses.map(|(site, wave, lane)| place(site, Some((wave, lane))));
-        findings.push(Finding::new(rule, places.into(), mend));
-    }
+    let places = Places::new(program, &executable);
+    let mut findings: Vec<_> = watch.races.findings(&places).collect();
     for (rule, origin, used) in watch.values.uses {
-        let first = (origin != used.site).then(|| place(origin, None));
-        let last = place(used.site, Some((used.wave, used.lanes.trailing_zeros())));
+        let first = (origin != used.site).then(|| places.of(origin, None));
+        let last = places.of(used.site, Some((used.wave, used.lanes.trailing_zeros())));
         findings.push(Finding::new(
             rule,
             first.into_iter().chain([last]).collect(),
@@ -93,8 +86,8 @@ pub fn sanitize(
     if let Err(RunError::Fault(fault)) = &outcome
         && let Cause::OutOfBounds { space, lane, address, .. } = fault.cause
     {
-        let places = vec![place(fault.site, Some((fault.wave, lane.unwrap_or(0))))];
-        findings.push(Finding::new(&BOUNDS, places, Mend::StayWithin { space, address }));
+        let place = places.of(fault.site, Some((fault.wave, lane.unwrap_or(0))));
+        findings.push(Finding::new(&BOUNDS, vec![place], Mend::StayWithin { space, address }));
     }
     Sanitized { findings, outcome }
 }
@@ -103,7 +96,7 @@ pub fn sanitize(
 struct Watch<'a> {
     executable: &'a Executable<'a>,
     target: Target,
-    races: Races,
+    races: RaceWatch,
     values: Uninitialised<'a>,
 }
 

@@ -2,14 +2,15 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use wavefold_emulator::{Access, AccessKind, Executable, Lanes, Observer, Site, WaveId, WaveView};
-use wavefold_isa::Waitcnt;
+use wavefold_isa::{Opcode, Waitcnt};
 use wavefold_program::{AddressSpace, Function, Program};
 
 use super::history::{History, Stamp};
 use super::instructions::{Instruction, Scope};
 use super::judge::Judge;
 use super::order::{self, Channel, Order, Relation, Waits};
-use crate::finding::Mend;
+use super::places::Places;
+use crate::finding::{Finding, Mend};
 use crate::rule::{Kind, Rule};
 use crate::stage::Stage;
 use crate::{compare, waits};
@@ -22,13 +23,14 @@ pub(super) static RACE: Rule = Rule::new(
 );
 
 /// Two accesses that break a rule, each with its wave and lane.
-pub(super) struct Conflict {
-    pub rule: &'static Rule,
-    pub accesses: [(Site, WaveId, u32); 2],
-    pub mend: Mend,
+struct Conflict {
+    rule: &'static Rule,
+    accesses: [(Site, WaveId, u32); 2],
+    mend: Mend,
 }
 
-pub(super) struct Races {
+/// An observer of one run, which must have been lowered as observable.
+pub struct RaceWatch {
     judge: Judge,
     global: History,
     group: Group,
@@ -41,7 +43,7 @@ pub(super) struct Races {
     /// What the present instruction stores, and how many of those dwords it has stored so far.
     data: Vec<Lanes>,
     stored: usize,
-    pub conflicts: Vec<Conflict>,
+    conflicts: Vec<Conflict>,
 }
 
 /// The work-group that is running.
@@ -55,17 +57,20 @@ struct Group {
     held: FxHashSet<(AddressSpace, u64)>,
 }
 
-impl Races {
+impl RaceWatch {
+    /// For a run of `kernel`, which `executable` was lowered from.
     pub fn new(program: &Program, kernel: &Function, executable: &Executable<'_>) -> Self {
         let instructions = Instruction::all(executable, program.target);
-        let is_early = Stage::at_least(program, kernel) == Stage::Early;
+        // The waits that take the place of fences come a pass before the others.
+        let has_fence_waits = kernel.insts().any(|(_, it)| it.opcode == Opcode::S_WAITCNT_SOFT);
+        let is_early = Stage::at_least(program, kernel) == Stage::Early && !has_fence_waits;
         let order =
             Order::new(program.target, if is_early { Waits::Implied } else { Waits::Explicit });
         let readers = || instructions.iter().filter(|instruction| instruction.reads_atomically());
         let awaits = |instruction: &Instruction| {
             instruction.atomic.is_none() || instruction.polls || instruction.exchanges()
         };
-        Races {
+        RaceWatch {
             has_readers: [readers().next().is_some(), readers().any(awaits)],
             judge: Judge::new(instructions, order),
             global: History::default(),
@@ -76,6 +81,28 @@ impl Races {
             stored: 0,
             conflicts: Vec::new(),
         }
+    }
+
+    pub(super) fn findings(&self, places: &Places<'_>) -> impl Iterator<Item = Finding> {
+        self.conflicts.iter().map(|&Conflict { rule, accesses, mend }| {
+            let accesses = accesses.map(|(site, wave, lane)| places.of(site, Some((wave, lane))));
+            Finding::new(rule, accesses.into(), mend)
+        })
+    }
+
+    /// The races so far, without those between the lanes of one store.
+    pub fn races_between_waves(
+        &self,
+        program: &Program,
+        executable: &Executable<'_>,
+    ) -> Vec<Finding> {
+        let is_wanted = |it: &Finding| it.kind == Kind::Race && it.mend != Mend::OneLane;
+        self.findings(&Places::new(program, executable)).filter(is_wanted).collect()
+    }
+
+    /// Whether the code has loads that are taken to be atomic, or a lock.
+    pub fn has_atomic_loads(&self) -> bool {
+        self.has_readers[1]
     }
 
     /// Notes that a wave runs, and gives its number.
@@ -177,7 +204,7 @@ fn each_lane(mut lanes: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-impl Observer for Races {
+impl Observer for RaceWatch {
     fn before(&mut self, site: Site, view: &WaveView<'_>) {
         let wave = self.enter(view.id());
         let Judge { instructions, order, .. } = &mut self.judge;

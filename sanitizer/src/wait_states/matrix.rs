@@ -115,7 +115,8 @@ fn addend_arrives(first: &Op<'_>, second: &Op<'_>, target: Target) -> u8 {
     let is_forwarded = is_chain(first, second) && count == passes(second, target);
     let is_xdl = |op: &Op<'_>| op.class.contains(C::XDL);
     match target {
-        _ if is_xdl(second) && !is_xdl(first) && !is_forwarded => 0,
+        _ if is_xdl(second) && !is_xdl(first) && !is_chain(first, second) => 0,
+        _ if is_xdl(second) && !is_xdl(first) => 2 * u8::from(count == 2),
         _ if is_f64 && count == 4 => 4 * u8::from(!is_forwarded || first.opcode == second.opcode),
         Gfx90a if is_chain(first, second) => 0,
         _ if is_forwarded => 2 * u8::from(count == 2),

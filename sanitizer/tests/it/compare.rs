@@ -44,6 +44,18 @@ fn a_wait_for_a_register_may_move_past_a_store() {
 }
 
 #[test]
+fn a_wait_that_only_happens_to_drain_stores_may_go() {
+    let store = "global_store_dword v0, v2, s[0:1]";
+    for between in ["@", "@; v_mov_b32 v3, v2"] {
+        let code =
+            format!("global_load_dword v2, v0, s[0:1]; s_waitcnt 0; {store}; {between}; {store}");
+        let [with, without] =
+            ["s_waitcnt vmcnt(0)", ""].map(|it| assemble(&code.replace('@', it), Gfx942));
+        assert_eq!(added(&with, &without, NOTHING), [""; 0], "{code}");
+    }
+}
+
+#[test]
 fn mir_is_held_to_waits_once_it_has_them() {
     let load = "$vgpr2 = GLOBAL_LOAD_DWORD $vgpr0_vgpr1, 0, 0, implicit $exec";
     let read = |text: String| mir::read(&text, Some(Gfx900)).unwrap();

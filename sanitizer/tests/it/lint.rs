@@ -2,7 +2,7 @@
 
 use wavefold_isa::Target::{self, Gfx90a, Gfx803, Gfx900, Gfx942, Gfx950};
 use wavefold_program::mir;
-use wavefold_sanitizer::{Stage, lint, rules};
+use wavefold_sanitizer::{Stage, lint, lint_before_run, rules};
 
 use crate::{ROOMY, assemble, kernel, names};
 
@@ -121,6 +121,8 @@ fn xnack_rules_follow_the_target_id() {
         with("", "global_load_dword v2, v[0:1], off; global_store_dword v[0:1], v3, off"),
         ["clause-store"]
     );
+    let either = assemble(clause, Gfx90a);
+    assert!(lint_before_run(&either, &either.functions[0]).is_empty());
     assert_eq!(found(clause, Gfx803), [""; 0]);
 }
 

@@ -87,6 +87,9 @@ fn is_disputed(first: &str, second: &str, ours: u8, theirs: u8) -> bool {
     // llc takes EXEC for an SGPR that memory instructions read, and a load for a VALU write.
     first.starts_with("v_cmpx") && is_memory(second)
         || first.starts_with("ds_read") && second.contains("_dpp")
+        // It takes `op_sel_hi` for a selection of the result, and on gfx908 a write for a read.
+        || first.starts_with("v_dot2") && theirs == 1 && (ours == 0 || is_product(second))
+        || first.starts_with("v_accvgpr_write") && first == second
         // It lets an MFMA follow a dot product, or one of another length on the same sums, at once.
         || (first.starts_with("v_dot") || is_product(first)) && is_product(second) && ours > theirs
             && first.split(' ').next() != second.split(' ').next()
