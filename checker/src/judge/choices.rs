@@ -5,6 +5,7 @@
 use rustc_hash::FxHashSet;
 use wavefold_emulator::Marking;
 use wavefold_prover::{Answer, Budget, Term, Terms, solve};
+use wavefold_semantics::number::FloatFormat;
 use wavefold_semantics::{Bits, Freedom, Interpreter, Opaque, Primitive};
 
 use super::mismatch::Mismatch;
@@ -100,7 +101,16 @@ impl Interpreter for Choices {
     }
 
     fn primitive(&mut self, which: Primitive, width: u32, operands: &[Term]) -> Term {
-        self.terms.primitive(which, width, operands)
+        if which != Primitive::ChooseNan {
+            return self.terms.primitive(which, width, operands);
+        }
+        // Terms would give equal floats one NaN. Here they are the constants of one run, which
+        // other lanes and other instructions have too, and each NaN is chosen by itself.
+        let (terms, float) = (&mut self.terms, operands[0]);
+        let quiet = terms.constant(width, FloatFormat::of_width(width).default_nan());
+        let (is_nan, payload) = (terms.is_nan(float), terms.variable(width));
+        let nan = terms.or(quiet, payload);
+        terms.select(is_nan, nan, float)
     }
 
     fn opaque(&mut self, which: Opaque, width: u32, operands: &[Term]) -> Term {
