@@ -63,12 +63,6 @@ pub(crate) enum Name {
         width: u32,
         varies: bool,
     },
-    /// What a value of one side holds then, if it is not carried.
-    Stale {
-        side: usize,
-        of_loop: usize,
-        value: usize,
-    },
 }
 
 /// What is known of a variable that depends on other lanes.

@@ -7,7 +7,6 @@ use crate::flow::Loop;
 use crate::invariants::Invariants;
 use crate::problem::Obstacle;
 use crate::trace::{Arrival, Carried, Happening};
-use crate::wave::Name;
 
 impl Execution<'_> {
     pub(super) fn go_round(&mut self, it: &Loop) -> Result<(), Obstacle> {
@@ -67,7 +66,7 @@ impl Execution<'_> {
         for (index, (&position, value)) in it.carried.iter().zip(values).enumerate() {
             let dword = match value {
                 Carried::Word(word) => {
-                    let rest = self.carried_undefined(self.flow.positions.is_row(position));
+                    let rest = self.left_over(self.flow.positions.is_row(position));
                     let defined = word.defined(self.wave());
                     Dword::choose(defined, &word, &rest, self.wave())
                 }
@@ -83,10 +82,9 @@ impl Execution<'_> {
             };
             self.state.dwords.set(position, dword);
         }
-        for &value in &it.stale {
-            let varies = self.flow.positions.is_row(value);
-            let stale = self.wave().variable(Name::Stale { side, of_loop, value }, &[], 32, varies);
-            self.state.dwords.set(value, Dword::word(stale));
+        for &position in &it.stale {
+            let stale = self.left_over(self.flow.positions.is_row(position));
+            self.state.dwords.set(position, stale);
         }
     }
 

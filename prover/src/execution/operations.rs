@@ -190,7 +190,10 @@ impl Execution<'_> {
         let on_entry = wave.own_bit(wave.exec);
         for Seen { source, lanes } in seen {
             let mut dword = match source {
-                Source::At(at) => self.get(at),
+                Source::At(at) => {
+let dword = self.get(at);
+self.shown(dword)
+}
                 Source::Kept { given, is_row } => Dword::word(self.given(given, is_row)),
                 Source::Nowhere => Dword::of(Content::Undefined(0)),
             };

@@ -20,7 +20,7 @@ struct Undefined {
     varies: bool,
     /// The loop in each iteration of which it is made anew.
     within: Option<usize>,
-    /// If not, it may be the same as some other, or as it was an iteration ago.
+    /// If not, it is only unknown: it may well be specified.
     is_free: bool,
     chosen: Option<Term>,
 }
@@ -58,9 +58,20 @@ impl Execution<'_> {
         self.add_undefined(varies, true)
     }
 
-    /// One that an earlier iteration has left.
-    pub(super) fn carried_undefined(&mut self, varies: bool) -> Dword {
+    /// What an earlier iteration has left, and no invariant speaks of.
+    pub(super) fn left_over(&mut self, varies: bool) -> Dword {
         self.add_undefined(varies, false)
+    }
+
+    /// A dword in which only what is unspecified is undefined, as a result must be.
+    pub(super) fn shown(&mut self, mut dword: Dword) -> Dword {
+        for (_, content) in &mut dword.cases {
+            if matches!(*content, Content::Undefined(number) if !self.undefined.values[number as usize].is_free) {
+                let unknown = self.resolved(Dword::of(*content), Condition::ALWAYS, ());
+                *content = unknown.cases[0].1;
+            }
+        }
+        dword
     }
 
     /// A variable that no other read of this side gets.

@@ -86,7 +86,7 @@ fn values_that_an_assignment_gives_are_never_unsatisfiable() {
     assert!(found > 120, "only {found} were solved");
 }
 
-/// `after` has a term changed on one input only, which no sample finds.
+/// `after` has a term changed on one input only, which no sample finds, or spelt another way.
 #[test]
 fn merging_keeps_values() {
     let mut merges = 0;
@@ -96,8 +96,12 @@ fn merging_keeps_values() {
         let rare = pool.variable(std::array::from_fn(|_| Bits::new(32, rng.u64(..))));
         let (is_rare, changed) =
             (pool.terms.is(rare.term, rare.values[0].value), made[rng.usize(..10)]);
-        let wrong = pool.terms.not(changed.term);
-        let replacement = pool.terms.select(is_rare, wrong, changed.term);
+        let (terms, width) = (&mut pool.terms, changed.values[0].width);
+        let other = terms.resize(rare.term, width);
+        let (either, both) = (terms.or(changed.term, other), terms.and(changed.term, other));
+        let right = terms.sum(width, 0, &[(either, 1), (both, 1), (other, u64::MAX)]);
+        let wrong = terms.not(changed.term);
+        let replacement = if rng.bool() { right } else { terms.select(is_rare, wrong, changed.term) };
         let before: Vec<Term> = made.iter().map(|known| known.term).collect();
         let after =
             pool.terms.substitute(&before, &FxHashMap::from_iter([(changed.term, replacement)]));
