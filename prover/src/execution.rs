@@ -4,6 +4,7 @@
 //! meet, so do their values. A loop's body is followed once, for any iteration, or else unrolled.
 
 mod formulas;
+mod inputs;
 mod lanes;
 mod loops;
 mod memory;
@@ -25,7 +26,7 @@ use crate::problem::{Given, Input, Machine, Obstacle, Side};
 use crate::solver::{Budget, Merger};
 use crate::term::Term;
 use crate::trace::{Event, Guard, Happening, Trace};
-use crate::wave::{Name, Wave};
+use crate::wave::Wave;
 
 /// The most terms that following code may make.
 const MOST_TERMS: usize = 2_000_000;
@@ -124,27 +125,6 @@ pub(crate) fn follow(
 impl Execution<'_> {
     fn wave(&mut self) -> &mut Wave {
         &mut self.shared.wave
-    }
-
-    fn input(&mut self, input: Input, is_row: bool) -> Term {
-        let (width, varies) = match input {
-            Input::Register(_) => (32, is_row),
-            Input::ItemId(_) => (10, true),
-            Input::Scc => (1, false),
-            Input::Argument(_) | Input::GroupId(_) => (32, false),
-        };
-        let variable = self.wave().variable(Name::Input(input), &[], width, varies);
-        self.wave().terms.resize(variable, 32)
-    }
-
-    fn given(&mut self, given: Given, is_row: bool) -> Term {
-        match given {
-            Given::Constant(bits) => self.wave().terms.constant(32, bits.into()),
-            Given::Input(input, shift) => {
-                let value = self.input(input, is_row);
-                self.wave().terms.sum(32, 0, &[(value, 1 << (shift % 32))])
-            }
-        }
     }
 
     fn enter(&mut self) {

@@ -19,7 +19,8 @@ mod trace;
 mod wave;
 
 pub use problem::{
-    Conventions, Exit, Given, Input, Lanes, Machine, Obstacle, Seen, Side, Source, Witness,
+    Conventions, Exit, Given, Input, Lanes, Launch, Machine, Obstacle, Quantity, Seen, Side,
+    Source, Witness,
 };
 pub use proof::{Outcome, Prover};
 pub use solver::{Answer, Application, Budget, Merger, Model, solve};

@@ -1,5 +1,7 @@
 //! What the prover is asked, and what it answers.
 
+use std::ops::{Range, RangeInclusive};
+
 use wavefold_isa::Target;
 use wavefold_program::{AddressSpace, Mode};
 use wavefold_semantics::{Code, Location};
@@ -15,6 +17,10 @@ pub enum Input {
     ItemId(u8),
     /// The work-group's id on an axis.
     GroupId(u8),
+    /// The work-items of a work-group on an axis.
+    GroupSize(u8),
+    /// The work-groups of the grid on an axis.
+    GroupCount(u8),
     /// The scalar condition code.
     Scc,
 }
@@ -109,13 +115,35 @@ pub struct Side<'a> {
     pub conventions: Box<dyn Conventions + 'a>,
 }
 
+/// A number that a launch writes down. An axis is 0 for X.
+#[derive(Clone, Copy, Debug)]
+pub enum Quantity {
+    /// Work-items in a work-group.
+    GroupSize(u8),
+    /// Work-groups in the grid.
+    GroupCount(u8),
+    /// Work-items in the grid.
+    GridSize(u8),
+}
+
+/// What is true of every launch of a kernel.
+#[derive(Clone, Debug)]
+pub struct Launch {
+    /// The addresses of its arguments, which never change.
+    pub arguments: Range<u64>,
+    /// The bytes that hold its sizes, there or elsewhere. Elsewhere, the rest of their dwords is zero.
+    pub fields: Vec<(Range<u64>, Quantity)>,
+    /// The work-items that a work-group may have on each axis.
+    pub group_sizes: [RangeInclusive<u32>; 3],
+}
+
 /// What both sides run on.
 #[derive(Clone, Debug)]
 pub struct Machine {
     /// The GPU.
     pub target: Target,
-    /// The address of a kernel's arguments, which never change, and how many bytes may be read.
-    pub arguments: Option<(u64, u32)>,
+    /// Present for a kernel.
+    pub launch: Option<Launch>,
     /// The buffer descriptor of scratch.
     pub scratch_descriptor: [u32; 4],
     /// Where machine code returns to.

@@ -65,7 +65,7 @@ pub(crate) enum Name {
     },
 }
 
-/// What is known of a variable that depends on other lanes.
+/// What is known of a variable.
 #[derive(Clone, Copy)]
 struct Binding {
     /// Always true.
@@ -131,6 +131,11 @@ impl Wave {
         let variable = *variable.or_insert_with(|| self.terms.variable(width));
         self.varying.insert(variable, varies);
         variable
+    }
+
+    /// Tells the solver something that is always true, whenever it is asked about a variable.
+    pub fn assume(&mut self, variable: Term, axiom: Term) {
+        self.bindings.insert(variable, Binding { axiom, alike: axiom });
     }
 
     /// The variable of each input that has been read.

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use wavefold_emulator::{Executable, Preset};
 use wavefold_isa::Reg;
-use wavefold_prover::{Given, Input, Machine};
+use wavefold_program::{Argument, ArgumentKind, Hidden};
+use wavefold_prover::{Given, Input, Launch, Machine, Quantity};
 use wavefold_semantics::{Location, ScalarId};
 
 use crate::interface::Entry;
@@ -65,18 +66,49 @@ fn of_kernel(pair: &Pair, which: Which) -> Vec<(Reg, Given)> {
     presets.into_iter().map(|(reg, preset)| (reg, given(preset))).collect()
 }
 
-pub(super) fn machine(pair: &Pair) -> Machine {
-    let arguments = match &pair.interface.entry {
-        Entry::Kernel { kernel, arguments } => {
-            let ends = kernel.arguments.iter().chain(arguments).map(|it| it.offset + it.size);
-            let bytes = ends.fold(kernel.argument_bytes, u32::max).saturating_add(HIDDEN_BYTES);
-            Some((Executable::ARGUMENTS_ADDRESS, bytes))
-        }
-        Entry::Function { .. } => None,
+fn launch(pair: &Pair) -> Option<Launch> {
+    let (Entry::Kernel { kernel, arguments }, Some(limits)) =
+        (&pair.interface.entry, &pair.promises.grid)
+    else {
+        return None;
     };
+    let at = |first: u64, offset: u32, size: u32| {
+        first + u64::from(offset)..first + u64::from(offset) + u64::from(size)
+    };
+    let theirs = &pair.code.after.side.function.kernel.as_ref()?.arguments;
+    let is_shared =
+        |ours: &&Argument| theirs.iter().all(|it| it.offset != ours.offset || it.kind == ours.kind);
+    let hidden = kernel.arguments.iter().filter(is_shared).filter_map(|argument| {
+        let quantity = match argument.kind {
+            ArgumentKind::Hidden(Hidden::BlockCount(axis)) => Quantity::GroupCount(axis % 3),
+            ArgumentKind::Hidden(Hidden::GroupSize(axis)) => Quantity::GroupSize(axis % 3),
+            ArgumentKind::Hidden(Hidden::GridSize(axis)) => Quantity::GridSize(axis % 3),
+            _ => return None,
+        };
+        Some((at(Executable::ARGUMENTS_ADDRESS, argument.offset, argument.size), quantity))
+    });
+    // As `hsa_kernel_dispatch_packet_t` has them.
+    let in_packet = (0..3).flat_map(|axis: u8| {
+        let field =
+            |first, size| at(Executable::PACKET_ADDRESS, first + size * u32::from(axis), size);
+        [(field(4, 2), Quantity::GroupSize(axis)), (field(12, 4), Quantity::GridSize(axis))]
+    });
+    let ends = kernel.arguments.iter().chain(arguments).map(|it| it.offset + it.size);
+    let bytes = ends.fold(kernel.argument_bytes, u32::max).saturating_add(HIDDEN_BYTES);
+    let sizes = |axis: usize| {
+        limits.required_block.map_or(1..=*limits.group_sizes.end(), |it| it[axis]..=it[axis])
+    };
+    Some(Launch {
+        arguments: at(Executable::ARGUMENTS_ADDRESS, 0, bytes),
+        fields: hidden.chain(in_packet).collect(),
+        group_sizes: std::array::from_fn(sizes),
+    })
+}
+
+pub(super) fn machine(pair: &Pair) -> Machine {
     Machine {
         target: pair.code.before.target(),
-        arguments,
+        launch: launch(pair),
         scratch_descriptor: Executable::SCRATCH_DESCRIPTOR,
         return_address: Executable::RETURN_ADDRESS,
     }

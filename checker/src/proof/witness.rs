@@ -1,11 +1,10 @@
 //! Makes whole inputs of the values that the solver gives, and runs them.
 
 use wavefold_emulator::Groups;
-use wavefold_program::{AddressSpace, ArgumentKind, Hidden};
+use wavefold_program::AddressSpace;
 use wavefold_prover::{Input as Named, Witness};
 
 use crate::input::{GridLimits, Input, Kind, Mix, Shape};
-use crate::interface::Entry;
 use crate::random::Random;
 use crate::run::Runner;
 use crate::search::{Finding, Progress, try_input};
@@ -35,7 +34,7 @@ impl<'r, 'a> Replay<'r, 'a> {
         Replay { runner, progress, usual, tried: Vec::new(), finding: None }
     }
 
-    /// Pointers that lie apart, a true account of a small launch, and its first work-item.
+    /// Pointers that lie apart, and the first work-item of a small launch.
     pub fn usual_values(&self) -> Vec<Vec<(Named, u32)>> {
         let pair = self.runner.pair;
         let value = |dword: usize| {
@@ -47,41 +46,22 @@ impl<'r, 'a> Replay<'r, 'a> {
         };
         let pointers = self.pointers().flat_map(|first| [first, first + 1]);
         let promised = pair.promises.integers.iter().map(|it| it.dword);
-        let ids = |name: fn(u8) -> Named| (0..3).map(|axis| (name(axis), 0)).collect();
+        let on_axes =
+            |name: fn(u8) -> Named, values: [u32; 3]| (0..).map(name).zip(values).collect();
         vec![
             pointers.filter_map(value).collect(),
             promised.filter_map(value).collect(),
-            self.hidden_arguments(),
-            ids(Named::GroupId),
-            ids(Named::ItemId),
+            on_axes(Named::GroupId, [0; 3]),
+            on_axes(Named::GroupCount, [1; 3]),
+            [1, 2].map(|axis| (Named::GroupSize(axis), 1)).into(),
+            on_axes(Named::GroupSize, self.usual.shape.block),
+            on_axes(Named::ItemId, [0; 3]),
         ]
     }
 
     fn pointers(&self) -> impl Iterator<Item = usize> {
         let kinds = &self.progress.generator(self.runner.pair).kinds.dwords;
         (0..kinds.len()).filter(|&dword| kinds[dword].contains(&Kind::Pointer))
-    }
-
-    fn hidden_arguments(&self) -> Vec<(Named, u32)> {
-        let Entry::Kernel { kernel, .. } = self.runner.pair.interface.entry else {
-            return Vec::new();
-        };
-        let mut dwords = std::collections::BTreeMap::<u32, u32>::new();
-        for argument in &kernel.arguments {
-            let value = match argument.kind {
-                ArgumentKind::Hidden(Hidden::BlockCount(_)) => 1,
-                ArgumentKind::Hidden(Hidden::GroupSize(axis) | Hidden::GridSize(axis)) => {
-                    self.usual.shape.block[usize::from(axis % 3)]
-                }
-                ArgumentKind::Hidden(Hidden::Zero) => 0,
-                _ => continue,
-            };
-            for offset in (argument.offset..argument.offset + argument.size).step_by(4) {
-                let value = if offset == argument.offset { value } else { 0 };
-                *dwords.entry(offset & !3).or_default() |= value << (8 * (offset & 3));
-            }
-        }
-        dwords.into_iter().map(|(offset, value)| (Named::Argument(offset), value)).collect()
     }
 
     /// Whether the sides differ on it, or on one before it.
@@ -117,14 +97,15 @@ impl<'r, 'a> Replay<'r, 'a> {
         }
         // Lanes that all had the witness's pointers would race.
         let lanes = if nth == 1 && self.pointers().count() > 0 { 1 << witness.lane } else { !0 };
-        let (mut item, mut group) = ([0; 3], [0; 3]);
+        let (mut shape, mut group) = (Shape::whole([1; 3], self.usual.shape.block), [0; 3]);
         for &(name, value) in &witness.inputs {
             let dword = match name {
                 Named::Register(number) if !pair.interface.is_kernel() => number as usize,
                 Named::Argument(offset) => offset as usize / 4,
                 other => {
                     match other {
-                        Named::ItemId(axis) => item[usize::from(axis)] = value,
+                        Named::GroupSize(axis) => shape.block[usize::from(axis)] = value,
+                        Named::GroupCount(axis) => shape.grid[usize::from(axis)] = value,
                         Named::GroupId(axis) => group[usize::from(axis)] = value,
                         Named::Scc => input.scc = value != 0,
                         _ => {}
@@ -138,7 +119,11 @@ impl<'r, 'a> Replay<'r, 'a> {
             }
         }
         if let Some(limits) = &pair.promises.grid {
-            input.shape = shape_with(item, group, input.shape.block, limits);
+            let fewest = group.map(|id| id.saturating_add(1));
+            let grids = [std::array::from_fn(|axis| shape.grid[axis].max(fewest[axis])), fewest];
+            let shapes = grids.map(|grid| Shape { grid, groups: Groups::only(group), ..shape });
+            let is_allowed = |&shape: &Shape| !shape.block.contains(&0) && limits.allow(shape);
+            input.shape = shapes.into_iter().find(is_allowed).unwrap_or(limits.largest_group());
         }
         for &(space, address, value) in &witness.memory {
             // A kernel's LDS is no input.
@@ -162,15 +147,4 @@ fn store(input: &mut Input, word: Word, skip: u64, value: u32) {
         let held = input.memory.words.entry(word.plus(half)).or_default();
         *held = *held & !(mask >> (32 * half)) as u32 | (bits >> (32 * half)) as u32;
     }
-}
-
-/// One work-group of a launch that has this work-item in this work-group, if one is allowed.
-fn shape_with(item: [u32; 3], group: [u32; 3], usual: [u32; 3], limits: &GridLimits) -> Shape {
-    let (grid, groups) = (group.map(|id| id.saturating_add(1)), Groups::only(group));
-    let blocks =
-        [std::array::from_fn(|axis| usual[axis].max(item[axis] + 1)), item.map(|id| id + 1)];
-    let blocks = blocks.into_iter().chain([limits.largest_group().block]);
-    let mut shapes = blocks.map(|block| Shape { grid, block, groups });
-    let exists = (0..3).all(|axis| group[axis] < grid[axis]);
-    shapes.find(|&shape| exists && limits.allow(shape)).unwrap_or(limits.largest_group())
 }

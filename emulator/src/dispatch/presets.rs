@@ -39,6 +39,8 @@ pub enum Preset {
 impl Executable<'_> {
     /// Where a kernel's arguments are.
     pub const ARGUMENTS_ADDRESS: u64 = address::KERNEL_ARGUMENTS;
+    /// Where its dispatch packet is.
+    pub const PACKET_ADDRESS: u64 = address::DISPATCH_PACKET;
     /// Where machine code that nothing has called returns to.
     pub const RETURN_ADDRESS: u64 = address::CALLER;
     /// The buffer descriptor of scratch.

@@ -10,7 +10,6 @@ use wavefold_semantics::{Addressing, Location, Operands, ScalarId, ScalarTransfe
 use super::Execution;
 use crate::diagram::Condition;
 use crate::dword::Dword;
-use crate::problem::Input;
 use crate::term::Term;
 use crate::trace::{Address, Happening, Memory, Touch};
 use crate::wave::Name;
@@ -233,18 +232,16 @@ impl Execution<'_> {
         self.trace.touches.push(Touch { address, bytes, guard, within: self.within, loaded });
     }
 
-    /// The offset of a dword within the kernel's arguments, if it is known to be there.
-    fn argument_at(&self, address: &Address) -> Option<u32> {
-        let (first, bytes) =
-            self.shared.machine.arguments.filter(|_| address.memory == Memory::Global)?;
-        let offset = self.shared.wave.terms.as_constant(address.parts[0])?.checked_sub(first)?;
-        u32::try_from(offset).ok().filter(|offset| offset % 4 == 0 && *offset < bytes)
-    }
-
     fn load(&mut self, access: &Access, dword: u32) {
         let (address, bytes) = (self.dword_of(&access.address, dword), access.bytes.min(4));
-        let loaded = match self.argument_at(&address) {
-            Some(offset) => self.input(Input::Argument(offset), false),
+        let known = self
+            .shared
+            .wave
+            .terms
+            .as_constant(address.parts[0])
+            .filter(|_| address.memory == Memory::Global);
+        let loaded = match known.and_then(|address| self.launch_dword(address)) {
+            Some(dword) => dword,
             None => {
                 let (memory, memories) = (address.memory, &mut self.shared.memories);
                 let way = memories.iter().position(|&it| it == memory).unwrap_or(memories.len());

@@ -191,9 +191,9 @@ impl Execution<'_> {
         for Seen { source, lanes } in seen {
             let mut dword = match source {
                 Source::At(at) => {
-let dword = self.get(at);
-self.shown(dword)
-}
+                    let dword = self.get(at);
+                    self.shown(dword)
+                }
                 Source::Kept { given, is_row } => Dword::word(self.given(given, is_row)),
                 Source::Nowhere => Dword::of(Content::Undefined(0)),
             };

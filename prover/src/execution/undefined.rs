@@ -66,7 +66,8 @@ impl Execution<'_> {
     /// A dword in which only what is unspecified is undefined, as a result must be.
     pub(super) fn shown(&mut self, mut dword: Dword) -> Dword {
         for (_, content) in &mut dword.cases {
-            if matches!(*content, Content::Undefined(number) if !self.undefined.values[number as usize].is_free) {
+            if matches!(*content, Content::Undefined(number) if !self.undefined.values[number as usize].is_free)
+            {
                 let unknown = self.resolved(Dword::of(*content), Condition::ALWAYS, ());
                 *content = unknown.cases[0].1;
             }

@@ -101,7 +101,8 @@ fn merging_keeps_values() {
         let (either, both) = (terms.or(changed.term, other), terms.and(changed.term, other));
         let right = terms.sum(width, 0, &[(either, 1), (both, 1), (other, u64::MAX)]);
         let wrong = terms.not(changed.term);
-        let replacement = if rng.bool() { right } else { terms.select(is_rare, wrong, changed.term) };
+        let replacement =
+            if rng.bool() { right } else { terms.select(is_rare, wrong, changed.term) };
         let before: Vec<Term> = made.iter().map(|known| known.term).collect();
         let after =
             pool.terms.substitute(&before, &FxHashMap::from_iter([(changed.term, replacement)]));
