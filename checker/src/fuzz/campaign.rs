@@ -202,8 +202,8 @@ impl<Tell: FnMut(Event<'_>)> Progress<Tell> {
                 return Err(error);
             }
             // Reducing takes long, so it ends at the limit too, once something is found.
-            let is_over = harness.is_stopped() || self.is_late();
-            if is_over && outcome.is_fault() && self.tally.findings > 0 {
+            let is_over = harness.is_stopped() || self.is_late() && self.tally.findings > 0;
+            if is_over && outcome.is_fault() {
                 break;
             }
             self.tally.count(&outcome);

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::finding::Finding;
 use super::outcome::Outcome;
 use super::transform::TransformError;
+use crate::Options;
 use crate::reduce::features::Features;
 
 /// Each failure costs several runs, so the rest of a batch is skipped after this many.
@@ -37,6 +38,15 @@ pub(super) trait Harness: Sync {
 
     fn is_stopped(&self) -> bool {
         self.stop().load(Ordering::Relaxed)
+    }
+
+    /// The options for the last check of a failure that `found_with` showed: the full trials, unless
+    /// there is no time left for them.
+    fn confirming(&self, found_with: &Options<'static>) -> Options<'static> {
+        match self.is_stopped() {
+            true => found_with.clone(),
+            false => Options { trials: None, parallel: true, shrink: true, ..found_with.clone() },
+        }
     }
 
     /// The outcome of each case, in order. One that stops the transformation is set apart, and the

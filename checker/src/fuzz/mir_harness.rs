@@ -58,8 +58,9 @@ impl Harness for MirHarness<'_> {
 
     fn attempt(&self, functions: &[Function]) -> Result<Vec<Outcome>, TransformError> {
         let after = apply_checked(self.transform, &self.program(functions))?;
+        let options = Options { stop: Some(self.stop), ..self.options.clone() };
         let outcome = |function| {
-            let report = self.compare(&self.context, function, &after, &self.options);
+            let report = self.compare(&self.context, function, &after, &options);
             report.map_or(Outcome::Skipped, |report| Outcome::of(&report))
         };
         Ok(functions.par_iter().with_min_len(8).map(outcome).collect())
@@ -132,8 +133,7 @@ impl MirHarness<'_> {
             Ok(after) => {
                 let after_text = mir::write(&after);
                 let after = mir::read(&after_text, Some(target)).ok()?;
-                let Options { seed, stand_ins, .. } = self.options;
-                let options = Options { seed, stand_ins, ..Options::default() };
+                let options = self.confirming(&self.options);
                 let report = self.compare(&before, function, &after, &options)?;
                 let only = (before.functions.len() > 1).then_some(&*function.name);
                 commands.push(check_command([BEFORE, AFTER], target, only, &report));

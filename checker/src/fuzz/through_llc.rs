@@ -92,7 +92,7 @@ impl Harness for KernelHarness<'_> {
 
     fn attempt(&self, kernels: &[Kernel]) -> Result<Vec<Outcome>, TransformError> {
         let [alone, through] = self.compile(kernels)?;
-        let options = Options::quick(self.seed);
+        let options = Options { stop: Some(self.stop), ..Options::quick(self.seed) };
         let outcome = |kernel| Ok(Outcome::of(&compare(kernel, &alone, &through, &options)?));
         kernels.iter().map(outcome).collect()
     }
@@ -193,12 +193,7 @@ impl KernelHarness<'_> {
         let compared = apply_checked(self.transform, &reference.mir).and_then(|transformed| {
             commands.push(llc(self.resuming(), AFTER, THROUGH));
             let code = self.resume(after.insert(mir::write(&transformed)))?;
-            compare(
-                kernel,
-                &reference.code,
-                &code,
-                &Options { seed: self.seed, ..Options::default() },
-            )
+            compare(kernel, &reference.code, &code, &self.confirming(&Options::quick(self.seed)))
         });
         let finding = match compared {
             Ok(report) => {

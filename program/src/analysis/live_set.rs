@@ -3,7 +3,7 @@
 use wavefold_isa::{Inst, Opcode, Reg, RegFlags, Target};
 
 use super::access::{Location, reads, writes};
-use super::register_tree::{Pressure, RegisterTree};
+use super::register_tree::{Pressure, RegisterTree, Unions};
 
 /// The locations whose values may yet be read. A clone takes constant time and memory.
 #[derive(Clone, Debug, Default)]
@@ -64,9 +64,9 @@ impl LiveSet {
     }
 
     /// Adds another set.
-    pub(super) fn include(&mut self, other: &LiveSet) {
-        self.physical.include(&other.physical);
-        self.virtuals.include(&other.virtuals);
+    pub(super) fn include(&mut self, other: &LiveSet, known: &mut Unions) {
+        self.physical.include(&other.physical, known);
+        self.virtuals.include(&other.virtuals, known);
         self.scc |= other.scc;
         self.mode |= other.mode;
     }

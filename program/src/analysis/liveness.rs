@@ -9,6 +9,7 @@ use super::cfg::Cfg;
 use super::dominators::Dominators;
 use super::live_set::LiveSet;
 use super::loops::Loops;
+use super::register_tree::Unions;
 use crate::Function;
 
 /// Liveness by dword, of virtual and physical registers, SCC and MODE.
@@ -31,8 +32,10 @@ impl Liveness {
         }
         let empty = vec![LiveSet::default(); blocks];
         let mut liveness = Liveness { live_in: empty.clone(), live_out: empty, target };
-        let mut update =
-            |block: BlockId| liveness.update(function, cfg, block, &for_phis[block.0 as usize]);
+        let mut unions = Unions::default();
+        let mut update = |block: BlockId| {
+            liveness.update(function, cfg, block, &for_phis[block.0 as usize], &mut unions)
+        };
 
         let unreachable = (0..blocks as u32).map(BlockId).filter(|&id| !cfg.is_reachable(id));
         let postorder: Vec<_> =
@@ -68,9 +71,10 @@ impl Liveness {
         cfg: &Cfg,
         block: BlockId,
         for_phis: &[Location],
+        unions: &mut Unions,
     ) -> bool {
         let (index, mut live) = (block.0 as usize, LiveSet::default());
-        cfg.successors(block).iter().for_each(|&next| live.include(self.live_in(next)));
+        cfg.successors(block).iter().for_each(|&next| live.include(self.live_in(next), unions));
         for_phis.iter().for_each(|&source| live.set(source, true));
         self.live_out[index] = live.clone();
         let insts = function.blocks[index].insts.iter().rev();

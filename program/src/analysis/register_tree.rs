@@ -6,6 +6,7 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use wavefold_isa::{Reg, RegFile, VirtualId};
 
 /// Counts of live 32-bit registers. VCC, EXEC, M0 and the other special ones are not counted.
@@ -158,11 +159,38 @@ fn set(tree: &mut Arc<Node>, group: Group, bits: u64) {
     }
 }
 
-/// A side that holds all of the other is returned as it is, to go on being shared.
-fn union(a: &Arc<Node>, b: &Arc<Node>) -> Arc<Node> {
+/// Recent unions of large subtrees, by address. Sets from two sweeps over a function share no nodes,
+/// but the same pairs of subtrees meet in one block after another.
+///
+/// An entry holds both operands before the result, so that their addresses are not used again.
+#[derive(Default)]
+pub(super) struct Unions(FxHashMap<[*const Node; 2], [Arc<Node>; 3]>);
+
+/// A tree of fewer dwords is joined about as fast as it is looked up.
+const LARGE_TREE: u32 = 256;
+const MOST_REMEMBERED: usize = 1 << 16;
+
+fn union(a: &Arc<Node>, b: &Arc<Node>, known: &mut Unions) -> Arc<Node> {
     if Arc::ptr_eq(a, b) {
         return Arc::clone(a);
     }
+    if a.dwords.min(b.dwords) < LARGE_TREE {
+        return join(a, b, known);
+    }
+    let key = [a, b].map(Arc::as_ptr);
+    if let Some([.., joined]) = known.0.get(&key) {
+        return Arc::clone(joined);
+    }
+    let joined = join(a, b, known);
+    if known.0.len() >= MOST_REMEMBERED {
+        known.0.clear();
+    }
+    known.0.insert(key, [a, b, &joined].map(Arc::clone));
+    joined
+}
+
+/// A side that holds all of the other is returned as it is, to go on being shared.
+fn join(a: &Arc<Node>, b: &Arc<Node>, known: &mut Unions) -> Arc<Node> {
     let (wide, narrow) = if a.split >= b.split { (a, b) } else { (b, a) };
     if !wide.has_place_for(narrow.key) {
         return Node::branch(Arc::clone(a), Arc::clone(b));
@@ -173,11 +201,11 @@ fn union(a: &Arc<Node>, b: &Arc<Node>) -> Arc<Node> {
             joined = Node::leaf(*group, *ours | theirs);
         }
         (Content::Branch(ours), Content::Branch(theirs)) if a.split == b.split => {
-            *ours = [0, 1].map(|side| union(&ours[side], &theirs[side]));
+            *ours = [0, 1].map(|side| union(&ours[side], &theirs[side], known));
         }
         (Content::Branch(ours), _) => {
             let side = wide.side(narrow.key);
-            ours[side] = union(&ours[side], narrow);
+            ours[side] = union(&ours[side], narrow, known);
         }
         (Content::Leaf(..), Content::Branch(_)) => unreachable!("a branch is wider than a leaf"),
     }
@@ -208,9 +236,9 @@ impl RegisterTree {
         }
     }
 
-    pub fn include(&mut self, other: &RegisterTree) {
+    pub fn include(&mut self, other: &RegisterTree, known: &mut Unions) {
         self.0 = match (self.0.take(), &other.0) {
-            (Some(ours), Some(theirs)) => Some(union(&ours, theirs)),
+            (Some(ours), Some(theirs)) => Some(union(&ours, theirs, known)),
             (ours, theirs) => ours.or_else(|| theirs.clone()),
         };
     }
@@ -272,7 +300,7 @@ mod tests {
                 let dword = Reg { file: RegFile::Vgpr, virtual_id: Some(VirtualId(id)), first, dwords: 1 };
                 if action == 0 {
                     let (tree, set) = (trees[other].clone(), sets[other].clone());
-                    trees[which].include(&tree);
+                    trees[which].include(&tree, &mut Unions::default());
                     sets[which].extend(set);
                 } else {
                     trees[which].set(dword, action < 4);

@@ -178,3 +178,24 @@ fn a_cycle_with_two_entries_is_no_loop() {
     let loops = Loops::new(&cfg, &Dominators::new(&cfg));
     assert!(!loops.is_reducible() && loops.depth(BlockId(1)) == 0);
 }
+
+#[test]
+fn a_value_is_live_in_all_the_loops_within_the_one_that_reads_it() {
+    const DEPTH: u32 = 700;
+    let mut text = "bb.0:\n%0:vgpr_32 = COPY $vgpr0\n".to_owned();
+    for level in 1..=DEPTH {
+        text += &format!("bb.{level}:\n%{level}:vgpr_32 = V_NOT_B32_e32 %{}\n", level - 1);
+        text += &format!("%{}:sreg_32 = S_MOV_B32 0\n", DEPTH + level);
+    }
+    for level in (1..=DEPTH).rev() {
+        text += &format!("bb.{}:\nS_CMP_EQ_U32 %{}, 0\n", 2 * DEPTH + 1 - level, DEPTH + level);
+        text += &format!("S_CBRANCH_SCC1 %bb.{level}\n");
+    }
+    text += &format!("bb.{}:\nS_ENDPGM 0\n", 2 * DEPTH + 1);
+    let program = wavefold_program::mir::read(&text, Some(Target::Gfx900)).unwrap();
+    let liveness = liveness(&program.functions[0]);
+    for level in 1..=DEPTH {
+        let Pressure { sgprs, vgprs, .. } = liveness.live_in(BlockId(level)).pressure();
+        assert_eq!((sgprs, vgprs), (level - 1, level), "at depth {level}");
+    }
+}
