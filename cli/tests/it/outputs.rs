@@ -111,6 +111,7 @@ fn names_from_a_file_reach_the_terminal_as_text() {
     let folder = Folder::new();
     for side in ["before.mir", "after.mir"] {
         let text = String::from_utf8(folder.read(side)).unwrap();
+        let text = text.replace("@clamp_fold_drops_abs", r#"@"a\1B]0;title\07\C2\9B2J""#);
         folder.write(side, text.replace("clamp_fold_drops_abs", r#""a\e]0;title\a\x9b2J""#));
     }
     folder.write("k.s", LOOKUP.replace("s_branch 1f", "s_branch \u{9b}\u{7}"));

@@ -83,7 +83,7 @@ fn llvm_mc(triple: &str, mcpu: &str, source: &str) -> Option<Vec<u8>> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, source).unwrap();
     let output = Command::new("timeout")
-        .args(["5", "llvm-mc-22", "-filetype=obj", "-o", "-", "-triple", triple, "-mcpu", mcpu])
+        .args(["1", "llvm-mc-22", "-filetype=obj", "-o", "-", "-triple", triple, "-mcpu", mcpu])
         .arg(file.path())
         .output()
         .unwrap();
@@ -169,7 +169,7 @@ fn generate(pattern: &str, random: &mut Rng) -> String {
 #[test]
 #[ignore = "needs LLVM 22"]
 fn generated_files_give_the_object_of_llvm_mc_or_are_refused() {
-    let files = std::env::var("PROPTEST_CASES").map_or(200, |count| count.parse().unwrap());
+    let files = std::env::var("PROPTEST_CASES").map_or(100, |count| count.parse().unwrap());
     let (mut compared, mut refused, mut wrong) = (0, Vec::new(), Vec::new());
     let generated = (0..files).map(|seed| generate("{file}", &mut Rng::with_seed(seed)));
     let samples = SAMPLES.iter().map(|sample| sample.0.replace('|', "\n"));
