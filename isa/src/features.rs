@@ -2,13 +2,13 @@
 
 use crate::Target::{self, Gfx90a, Gfx803, Gfx900, Gfx906, Gfx908, Gfx942, Gfx950};
 
-/// A method for each feature, from the targets that have it. `..` leaves an end open.
+/// A method for each feature, from the targets that have it.
 macro_rules! features {
-    ($($(#[$doc:meta])* $name:ident: $targets:expr;)*) => {
+    ($($(#[$doc:meta])* $name:ident: $which:ident($($targets:expr),*);)*) => {
         impl Target {$(
             $(#[$doc])*
             pub fn $name(self) -> bool {
-                ($targets).contains(&self)
+                self.$which($($targets),*)
             }
         )*}
     };
@@ -17,86 +17,90 @@ macro_rules! features {
 features! {
     // Registers
     /// It has accumulation registers.
-    has_agprs: Gfx908..;
+    has_agprs: since(Gfx908);
     /// VGPRs and AGPRs come out of one file, and the AGPRs start at the kernel's `accum_offset`.
-    has_unified_register_file: Gfx90a..;
+    has_unified_register_file: since(Gfx90a);
     /// A tuple of VGPRs or AGPRs must start at an even register.
-    aligns_vector_tuples: Gfx90a..;
+    aligns_vector_tuples: since(Gfx90a);
     /// Loads and stores can name AGPRs.
-    has_agpr_memory_operands: Gfx90a..;
+    has_agpr_memory_operands: since(Gfx90a);
 
     // A kernel's start
     /// The three work-item ids arrive in `v0`, ten bits each.
-    has_packed_item_ids: Gfx90a..;
+    has_packed_item_ids: since(Gfx90a);
     /// A buffer access to scratch checks its register offset before it adds the constant one.
-    checks_range_of_scratch: ..=Gfx803;
+    checks_range_of_scratch: through(Gfx803);
     /// The hardware sets up FLAT_SCRATCH, and the stack is reached with `scratch_` instructions.
-    has_architected_flat_scratch: Gfx942..;
+    has_architected_flat_scratch: since(Gfx942);
     /// TTMP6 to TTMP11 hold the dispatch packet's address, the work-group's ids and the wave's.
-    has_ids_in_trap_temporaries: Gfx942..;
+    has_ids_in_trap_temporaries: since(Gfx942);
 
     // Memory
     /// It can replay an access after a page fault.
-    supports_xnack: Gfx900..;
+    supports_xnack: since(Gfx900);
     /// Its memories can have error correction.
-    supports_sramecc: Gfx906..;
+    supports_sramecc: since(Gfx906);
     /// M0 holds the limit of LDS accesses.
-    limits_lds_by_m0: ..=Gfx803;
+    limits_lds_by_m0: through(Gfx803);
     /// A buffer descriptor has an element size, and counts records only if it swizzles.
-    has_gcn3_buffers: ..=Gfx803;
+    has_gcn3_buffers: through(Gfx803);
     /// In a buffer that is not swizzled, `idxen`'s index takes the place of the lane's number.
-    buffer_index_replaces_lane: Gfx90a..;
+    buffer_index_replaces_lane: since(Gfx90a);
     /// Each part of a scalar address loses its two low bits before they are added.
-    aligns_scalar_address_parts: Gfx900..;
+    aligns_scalar_address_parts: since(Gfx900);
     /// An f32 atomic sum in global memory keeps denormals.
-    keeps_atomic_f32_denormals: Gfx942..;
+    keeps_atomic_f32_denormals: since(Gfx942);
     /// `vmcnt` has six bits rather than four.
-    has_wide_vmcnt: Gfx900..;
+    has_wide_vmcnt: since(Gfx900);
     /// `sc0` and `sc1` give an access's scope, and L2 is written back by an instruction.
-    has_scope_bits: Gfx942..;
+    has_scope_bits: since(Gfx942);
 
     // Instructions
     /// An f32 MFMA does not run on the matrix unit proper (XDL), and so has other wait states.
-    has_separate_sgemm_path: Gfx942..;
+    has_separate_sgemm_path: since(Gfx942);
     /// It has `v_add_u32` and `v_sub_u32` without a carry.
-    has_add_no_carry: Gfx900..;
+    has_add_no_carry: since(Gfx900);
     /// SDWA can read SGPRs and constants.
-    has_sdwa_scalar: Gfx900..;
+    has_sdwa_scalar: since(Gfx900);
     /// DPP has `row_newbcast`.
-    has_row_newbcast: Gfx90a..;
+    has_row_newbcast: since(Gfx90a);
     /// Every 16-bit result clears the high half of its register.
-    always_zeroes_high_halves: ..=Gfx803;
+    always_zeroes_high_halves: through(Gfx803);
     /// Of two equal sources `s_max` takes the first, and so sets SCC.
-    scalar_max_takes_first_on_ties: Gfx942..;
+    scalar_max_takes_first_on_ties: since(Gfx942);
 
     // Floats
     /// Minima, maxima and medians flush denormals as the mode says. Otherwise they pass them through.
-    has_min_max_denormal_modes: Gfx900..;
+    has_min_max_denormal_modes: since(Gfx900);
     /// `v_med3` puts -0 below +0. Otherwise the order of its sources decides between them.
-    orders_zeros_in_medians: Gfx950..;
+    orders_zeros_in_medians: since(Gfx950);
     /// MODE has `FP16_OVFL`.
-    has_fp16_overflow_mode: Gfx900..;
+    has_fp16_overflow_mode: since(Gfx900);
     /// `v_sin` and `v_cos` take only 256 turns either way.
-    has_trig_reduced_range: ..=Gfx803;
+    has_trig_reduced_range: through(Gfx803);
     /// Dot products and MFMA flush 16-bit denormals in every mode.
-    flushes_half_products: [Gfx90a];
+    flushes_half_products: among(&[Gfx90a]);
     /// Its 8-bit floats are OCP's formats rather than the FNUZ ones.
-    has_ocp_fp8: Gfx950..;
+    has_ocp_fp8: since(Gfx950);
     /// The BLGP field of an f64 MFMA negates its sources.
-    has_mfma_f64_negation: Gfx942..;
+    has_mfma_f64_negation: since(Gfx942);
     /// The CBSZ field of an f64 MFMA takes the magnitudes of its sources.
-    has_mfma_f64_abs: Gfx950..;
+    has_mfma_f64_abs: since(Gfx950);
     /// The CBSZ field of an f32 MFMA also broadcasts from one `k` to another.
-    broadcasts_mfma_f32_runs: Gfx950..;
+    broadcasts_mfma_f32_runs: since(Gfx950);
     /// An integer MFMA saturates after every 16 products, and with one block it ignores BLGP.
-    has_cdna4_integer_mfma: Gfx950..;
+    has_cdna4_integer_mfma: since(Gfx950);
     /// MFMA and dot products sum narrow floats in fixed point, aligned to the greatest product.
-    aligns_mfma_products: Gfx942..;
+    aligns_mfma_products: since(Gfx942);
     /// Overflow in an MFMA can saturate, as the mode says.
-    has_mfma_saturation: Gfx942..;
+    has_mfma_saturation: since(Gfx942);
 }
 
 impl Target {
+    fn among(self, targets: &[Target]) -> bool {
+        targets.contains(&self)
+    }
+
     /// The SIMDs of a compute unit.
     pub const SIMDS: u32 = 4;
 
@@ -107,17 +111,17 @@ impl Target {
 
     /// The LDS of a compute unit, all of which one work-group may have.
     pub fn lds_bytes(self) -> u32 {
-        if self >= Gfx950 { 160 << 10 } else { 64 << 10 }
+        if self.since(Gfx950) { 160 << 10 } else { 64 << 10 }
     }
 
     /// LDS is handed out in multiples of this many bytes.
     pub fn lds_granule(self) -> u32 {
-        if self >= Gfx950 { 1280 } else { 512 }
+        if self.since(Gfx950) { 1280 } else { 512 }
     }
 
     /// The banks of LDS.
     pub fn lds_banks(self) -> u32 {
-        if self >= Gfx950 { 64 } else { 32 }
+        if self.since(Gfx950) { 64 } else { 32 }
     }
 
     /// The bits of M0 that give the LDS address of a load straight to LDS.
@@ -138,7 +142,7 @@ impl Target {
 
     /// The wait states of `s_nop` with this operand, of which only the low bits count.
     pub fn nop_wait_states(self, operand: i64) -> u8 {
-        1 + (operand as u8 & if self >= Gfx900 { 15 } else { 7 })
+        1 + (operand as u8 & if self.since(Gfx900) { 15 } else { 7 })
     }
 
     /// VGPRs are handed out in multiples of this.

@@ -56,8 +56,8 @@ impl SpecialSource {
     pub(crate) fn exists_on(self, target: Target) -> bool {
         match self {
             SpecialSource::VccZero | SpecialSource::ExecZero | SpecialSource::Scc => true,
-            SpecialSource::LdsDirect => target < Target::Gfx90a,
-            _ => target > Target::Gfx803,
+            SpecialSource::LdsDirect => !target.since(Target::Gfx90a),
+            _ => target.since(Target::Gfx900),
         }
     }
 }

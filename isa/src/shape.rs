@@ -68,15 +68,15 @@ impl Inst {
         if slot.ty == ValueType::LaneMask {
             let named = match self.form {
                 Form::Only | Form::E64 => true,
-                Form::Sdwa => info.format == Format::Vopc && target > Target::Gfx803,
+                Form::Sdwa => info.format == Format::Vopc && target.since(Target::Gfx900),
                 Form::E32 | Form::Dpp(_) => false,
             };
             slot.accepts.set(Accepts::ONLY_VCC, !named);
         }
         slot.dwords += u8::from(self.modifiers.tfe && info.format == Format::Mubuf);
-        if target < Target::Gfx90a && info.format.is_memory() {
+        if !target.since(Target::Gfx90a) && info.format.is_memory() {
             slot.accepts.remove(Accepts::AGPR);
-        } else if target < Target::Gfx90a && info.matrix.is_some() {
+        } else if !target.since(Target::Gfx90a) && info.matrix.is_some() {
             slot.accepts.remove(Accepts::VGPR);
         }
         Some(slot)
@@ -128,7 +128,7 @@ impl Inst {
     }
 
     fn narrow_memory_source(&self, slot: &mut Slot, index: usize, target: Target) {
-        if target < Target::Gfx90a {
+        if !target.since(Target::Gfx90a) {
             slot.accepts.remove(Accepts::AGPR);
         }
         match (self.opcode.info().format, index) {
@@ -236,7 +236,7 @@ impl Inst {
     pub fn takes_omod(&self, target: Target) -> bool {
         match self.form {
             Form::E64 => self.opcode.has(Traits::OMOD),
-            Form::Sdwa => target > Target::Gfx803 && self.has_float_result(),
+            Form::Sdwa => target.since(Target::Gfx900) && self.has_float_result(),
             Form::E32 | Form::Dpp(_) | Form::Only => false,
         }
     }

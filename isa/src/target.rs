@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-/// A GPU, ordered from oldest to newest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// A GPU. They have no order outside this crate: ask for a feature instead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Target {
     /// GCN3: Fiji and Polaris.
@@ -33,6 +33,16 @@ impl Target {
         Target::Gfx942,
         Target::Gfx950,
     ];
+
+    /// Whether it is `first`, or newer.
+    pub(crate) fn since(self, first: Target) -> bool {
+        self as u8 >= first as u8
+    }
+
+    /// Whether it is `last`, or older.
+    pub(crate) fn through(self, last: Target) -> bool {
+        last.since(self)
+    }
 
     /// The name that `-mcpu` takes.
     pub fn name(self) -> &'static str {

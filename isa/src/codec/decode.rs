@@ -134,8 +134,9 @@ impl Reader {
         };
         let (format, number) = (header.format, self.read(header.number));
         let form = self.form_and_length(format);
-        let to_lds =
-            format.is_flat() && self.target < Target::Gfx942 && self.read(layout::FLAT_MODE) == 1;
+        let to_lds = format.is_flat()
+            && !self.target.since(Target::Gfx942)
+            && self.read(layout::FLAT_MODE) == 1;
         let table = opcodes(self.target);
         let Some(&opcode) = table.get(&(format, number, to_lds)) else {
             let name = graphics::name("vop3", number).filter(|_| format == Format::Vop3);
@@ -199,7 +200,7 @@ impl Reader {
             Format::Smem => {
                 let (immediate, register) =
                     (set(layout::SMEM_HAS_IMMEDIATE), set(layout::SMEM_HAS_REGISTER));
-                let register = register && self.target > Target::Gfx803;
+                let register = register && self.target.since(Target::Gfx900);
                 let addressed = !inst.opcode.has(Traits::NO_ADDRESS);
                 inst.modifiers.both_offsets = addressed && immediate && register;
                 let returns = set(bit(16));
@@ -213,7 +214,7 @@ impl Reader {
             Format::Flat | Format::Global | Format::Scratch => {
                 let scalar = format != Format::Flat
                     && self.read(layout::FLAT_SCALAR_ADDRESS) != NO_SCALAR_ADDRESS;
-                let vector = match self.target >= Target::Gfx942 {
+                let vector = match self.target.since(Target::Gfx942) {
                     true => set(layout::FLAT_MODE),
                     false => !scalar,
                 };

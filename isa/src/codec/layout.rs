@@ -188,7 +188,7 @@ impl Layout<'_> {
             self.number(bits(at, 3), Role::Select(index));
             self.flags(index, &[(at + 3, M::SEXT), (at + 4, M::NEG), (at + 5, M::ABS)]);
         }
-        if format == Format::Vopc && self.target > Target::Gfx803 {
+        if format == Format::Vopc && self.target.since(Target::Gfx900) {
             return self.operand(bits(40, 7), Place::Dst(0), Coding::VccUnless(bit(47)));
         }
         self.number(bit(45), Role::Clamp);
@@ -329,7 +329,7 @@ impl Layout<'_> {
 
     /// The coding of memory data, which one bit moves to AGPRs from gfx90a on.
     fn data(&self, accumulator: u8) -> Coding {
-        let accumulator = (self.target >= Target::Gfx90a).then_some(bit(accumulator));
+        let accumulator = (self.target.since(Target::Gfx90a)).then_some(bit(accumulator));
         Coding::Vector { base: FIRST_VGPR, accumulator }
     }
 
@@ -361,7 +361,7 @@ impl Layout<'_> {
         self.cache_policy([16, 17, 25]);
         let offset = if format == Format::Flat { Content::Unsigned } else { Content::Signed };
         self.add(bits(0, 13), offset(Role::Offset));
-        let mode = match self.target >= Target::Gfx942 {
+        let mode = match self.target.since(Target::Gfx942) {
             true => format == Format::Scratch && inst.has_src(0),
             false => inst.modifiers.lds,
         };
@@ -384,7 +384,7 @@ impl Layout<'_> {
         self.number(bit(12), Role::Offen);
         self.number(bit(13), Role::Idxen);
         self.number(bit(16), Role::Lds);
-        if self.target < Target::Gfx90a {
+        if !self.target.since(Target::Gfx90a) {
             self.number(bit(55), Role::Tfe);
         }
         self.operand(bits(32, 8), Place::Src(0), VGPR);

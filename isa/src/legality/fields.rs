@@ -39,7 +39,7 @@ impl<F: FnMut(Violation) -> Flow> Checker<'_, F> {
             let selects = src.select == SdwaSelect::Dword || inst.form == Form::Sdwa && index < 2;
             self.require(selects, Violation::OperandModifier(place, "an SDWA select"))?;
         }
-        if target >= Target::Gfx942 && is_dot_product_of_halves(inst.opcode) {
+        if target.since(Target::Gfx942) && is_dot_product_of_halves(inst.opcode) {
             let halves = SourceModifiers::OP_SEL | SourceModifiers::OP_SEL_HI;
             let usual =
                 inst.srcs.iter().all(|src| src.modifiers & halves == SourceModifiers::OP_SEL_HI);
@@ -77,10 +77,10 @@ impl<F: FnMut(Violation) -> Flow> Checker<'_, F> {
         self.within("bank_mask", dpp.bank_mask, 0, 15)?;
         let broadcasts = matches!(dpp.control, DppControl::RowNewBcast(_));
         let rule = "row_newbcast needs gfx90a or later";
-        self.require(!broadcasts || self.target >= Target::Gfx90a, Violation::Rule(rule))?;
+        self.require(!broadcasts || self.target.since(Target::Gfx90a), Violation::Rule(rule))?;
         let info = self.inst.opcode.info();
         let wide = |slot: &Slot| slot.dwords > 1 && slot.ty != ValueType::LaneMask;
-        let wide = self.target >= Target::Gfx90a
+        let wide = self.target.since(Target::Gfx90a)
             && info.format != Format::Pseudo
             && info.dsts.iter().chain(info.srcs).any(wide);
         self.require(broadcasts || !wide, Violation::Rule("64-bit DPP permits only row_newbcast"))
@@ -150,11 +150,15 @@ impl<F: FnMut(Violation) -> Flow> Checker<'_, F> {
         self.allow("offen or idxen", modifiers.offen || modifiers.idxen, buffer)?;
         self.allow("lds", modifiers.lds, traits.intersects(Traits::LDS | Traits::TO_LDS))?;
         let loads = info.memory.is_some_and(|memory| memory.operation == MemoryOp::Load);
-        let has_tfe = buffer && loads && !modifiers.lds && self.target < Target::Gfx90a;
+        let has_tfe = buffer && loads && !modifiers.lds && !self.target.since(Target::Gfx90a);
         self.allow("tfe", modifiers.tfe, has_tfe)?;
         let has_gds = info.format == Format::Ds && !traits.contains(Traits::NO_GDS);
         let always_gds = traits.contains(Traits::GDS_ONLY);
-        self.allow("gds", modifiers.gds, always_gds || has_gds && self.target < Target::Gfx90a)?;
+        self.allow(
+            "gds",
+            modifiers.gds,
+            always_gds || has_gds && !self.target.since(Target::Gfx90a),
+        )?;
         self.require(modifiers.gds || !always_gds, Violation::Rule("this instruction needs gds"))?;
         let needs_lds = traits.contains(Traits::LDS) || loads && inst.dsts.is_empty();
         let rule = "a load goes either to registers or, with lds, to LDS";
@@ -168,7 +172,7 @@ impl<F: FnMut(Violation) -> Flow> Checker<'_, F> {
             _ if traits.contains(Traits::NO_CACHE_POLICY) => CachePolicy::empty(),
             _ if inst.is_write_back_with_unspelled_scope(self.target) => cache,
             Format::Smem => CachePolicy::GLC,
-            Format::Mubuf if info.memory.is_none() && self.target < Target::Gfx942 => {
+            Format::Mubuf if info.memory.is_none() && !self.target.since(Target::Gfx942) => {
                 CachePolicy::empty()
             }
             Format::Mubuf if info.memory.is_none() => CachePolicy::GLC | CachePolicy::SCC,
@@ -177,7 +181,7 @@ impl<F: FnMut(Violation) -> Flow> Checker<'_, F> {
                 let float = info.memory.is_some_and(|memory| memory.is_float_atomic());
                 taken.set(
                     CachePolicy::SCC,
-                    self.target >= if float { Target::Gfx942 } else { Target::Gfx90a },
+                    self.target.since(if float { Target::Gfx942 } else { Target::Gfx90a }),
                 );
                 taken
             }

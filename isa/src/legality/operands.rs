@@ -258,7 +258,7 @@ impl<F: FnMut(Violation) -> Flow> Checker<'_, F> {
             Format::Smem | Format::Mubuf if inst.opcode.is_atomic() && !inst.dsts.is_empty() => {
                 self.tie(inst.srcs.len() - 1, 0)
             }
-            Format::Scratch if self.target < Target::Gfx942 => {
+            Format::Scratch if !self.target.since(Target::Gfx942) => {
                 let rule = "scratch needs either a vector or a scalar address before gfx942";
                 self.require(inst.has_src(0) != inst.has_src(1), Violation::Rule(rule))
             }

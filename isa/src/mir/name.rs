@@ -149,7 +149,7 @@ pub(super) fn apply(inst: &mut Inst, suffixes: Suffixes, target: Target) {
     }
     if let Some(&(_, variant)) = VARIANTS.iter().find(|(suffix, _)| suffixes.contains(*suffix)) {
         inst.variant = variant;
-    } else if target > Target::Gfx803 && suffixes.is_empty() && has_gfx9_name(inst.opcode) {
+    } else if target.since(Target::Gfx900) && suffixes.is_empty() && has_gfx9_name(inst.opcode) {
         inst.variant = MirVariant::ReadsM0;
     }
 }
@@ -218,7 +218,7 @@ fn memory_suffixes(inst: &Inst, target: Target) -> Suffixes {
     let mut operands = inst.dsts.iter().chain(&inst.srcs).filter_map(|arg| arg.reg());
     if count > 1 && operands.any(|reg| reg.file == RegFile::Agpr) {
         suffixes |= S::AGPR;
-    } else if target > Target::Gfx803 && inst.variant != MirVariant::ReadsM0 {
+    } else if target.since(Target::Gfx900) && inst.variant != MirVariant::ReadsM0 {
         suffixes.set(S::GFX9, has_gfx9_name(inst.opcode));
     }
     suffixes

@@ -127,7 +127,7 @@ impl Opcode {
 
     /// Before gfx942, a flat load to LDS is the plain load with one more bit, and `lds` in assembly.
     pub(crate) fn shares_number_with_plain_load(self, target: Target) -> bool {
-        self.has(Traits::LDS) && self.info().format.is_flat() && target < Target::Gfx942
+        self.has(Traits::LDS) && self.info().format.is_flat() && !target.since(Target::Gfx942)
     }
 
     /// Whether it has any of these traits, on any target.

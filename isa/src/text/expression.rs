@@ -230,13 +230,13 @@ fn call(function: &str, arguments: &[i64], target: Target) -> Option<i64> {
         ("max", _) => arguments.iter().copied().max(),
         ("or", _) => Some(arguments.iter().fold(0, |all, value| all | value)),
         ("alignto", &[value, unit]) => Some(align(value, unit)? as i64),
-        ("totalnumvgprs", &[agprs, vgprs]) if agprs == 0 || target < Target::Gfx90a => {
+        ("totalnumvgprs", &[agprs, vgprs]) if agprs == 0 || !target.since(Target::Gfx90a) => {
             Some(agprs.max(vgprs))
         }
         ("totalnumvgprs", &[agprs, vgprs]) => Some((align(vgprs, 4)? as i64).wrapping_add(agprs)),
         ("extrasgprs", &[vcc, flat_scratch, xnack]) => {
             let needs = [
-                (flat_scratch != 0 || target >= Target::Gfx942, 6),
+                (flat_scratch != 0 || target.since(Target::Gfx942), 6),
                 (xnack != 0, 4),
                 (vcc != 0, 2),
             ];

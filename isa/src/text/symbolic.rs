@@ -59,7 +59,10 @@ const INDEXED_OPERANDS: &Names =
     &[("SRC0", 1, Gfx803), ("SRC1", 2, Gfx803), ("SRC2", 4, Gfx803), ("DST", 8, Gfx803)];
 
 fn name_of(names: &Names, number: i64, target: Target) -> Option<&'static str> {
-    names.iter().find(|&&(_, known, first)| known == number && first <= target).map(|entry| entry.0)
+    names
+        .iter()
+        .find(|&&(_, known, first)| known == number && target.since(first))
+        .map(|entry| entry.0)
 }
 
 impl Cursor<'_, '_> {
@@ -89,8 +92,8 @@ impl Cursor<'_, '_> {
             return self.integer_in(0..=most);
         }
         self.word();
-        known.filter(|entry| entry.2 <= target).map(|entry| entry.1).ok_or_else(|| {
-            let available = names.iter().filter(|entry| entry.2 <= target).map(|entry| entry.0);
+        known.filter(|entry| target.since(entry.2)).map(|entry| entry.1).ok_or_else(|| {
+            let available = names.iter().filter(|entry| target.since(entry.2)).map(|entry| entry.0);
             let error =
                 self.error_since(start, format!("`{word}` has no meaning here on {target}"));
             error.suggesting(spelling::nearest(word, available))
@@ -158,8 +161,8 @@ impl Cursor<'_, '_> {
                 };
                 masks(mask("pi"), mask("1"), mask("i"))
             }
-            "FFT" if target > Gfx803 => 0xe000 | self.argument(0, 31)?,
-            "ROTATE" if target > Gfx803 => {
+            "FFT" if target.since(Gfx900) => 0xe000 | self.argument(0, 31)?,
+            "ROTATE" if target.since(Gfx900) => {
                 0xc000 | self.argument(0, 1)? << 10 | self.argument(0, 31)? << 5
             }
             _ => return Err(self.error_since(start, format!("{target} has no such swizzle mode"))),

@@ -181,7 +181,7 @@ impl Modifiers {
         self.add(has(Traits::LANE_CONTROLS), "fi", Style::Decimal(Role::FetchInactive));
         self.result(inst, target);
         if let Some(shape) = inst.opcode.info().matrix {
-            let negates = shape.a == MatrixElement::F64 && target >= Target::Gfx942;
+            let negates = shape.a == MatrixElement::F64 && target.since(Target::Gfx942);
             self.add(true, "cbsz", Style::Decimal(Role::Cbsz));
             self.add(!inst.has_format_selectors(), "abid", Style::Decimal(Role::Abid));
             self.add(negates, "neg", Style::Negation);
@@ -211,7 +211,7 @@ impl Modifiers {
         }
         let from_lds = inst.opcode == Opcode::BUFFER_STORE_LDS_DWORD;
         self.add(from_lds, "lds", Style::Flag(Role::Lds));
-        let renamed = target >= Target::Gfx942 && info.format != Format::Smem;
+        let renamed = target.since(Target::Gfx942) && info.format != Format::Smem;
         let names = if renamed { ["sc0", "nt", "sc1"] } else { ["glc", "slc", "scc"] };
         for (name, flag) in names.into_iter().zip(CachePolicy::all()) {
             self.add(true, name, Style::Flag(Role::CacheFlag(flag)));

@@ -58,7 +58,7 @@ fn assert_none(disagreements: &[String]) {
 /// LLVM 22 decodes these atomics with a result in AGPRs, but cannot assemble all of them.
 fn llvm_mc_lacks(inst: &Inst, target: Target) -> bool {
     matches!(inst.opcode, Opcode::GLOBAL_ATOMIC_ADD_F32 | Opcode::GLOBAL_ATOMIC_PK_ADD_F16)
-        && target >= Target::Gfx942
+        && matches!(target, Target::Gfx942 | Target::Gfx950)
         && inst.dsts.first().and_then(Arg::reg).is_some_and(|reg| reg.file == RegFile::Agpr)
 }
 
