@@ -63,12 +63,16 @@ impl Judge {
         }
         let cells = page.len();
         if is_plain_store {
-            page.stores.resize(cells, Default::default());
+            if page.stores.is_empty() {
+                page.stores.resize(cells, Default::default());
+            }
             page.stores[cell] = (now, value.unwrap_or(0));
             return;
         }
         let list = if kind == AccessKind::Load { &mut page.loads } else { &mut page.atomics };
-        list.resize(cells, Default::default());
+        if list.is_empty() {
+            list.resize(cells, Default::default());
+        }
         let first = list[cell][0];
         let is_hidden = !exists(&first)
             || first.scope >= now.scope

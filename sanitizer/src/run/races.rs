@@ -127,9 +127,14 @@ impl RaceWatch {
         let history = if is_lds { &mut self.group.lds } else { &mut self.global };
         let instruction = &self.judge.instructions[stamp.site as usize];
         let skipped = 4 * self.stored as u64 + if instruction.stores_high_half { 2 } else { 0 };
+        let mut last = None;
         for lane in each_lane(access.lanes) {
             stamp.lane = lane as u8;
             let start = access.addresses[lane];
+            // Only stores can conflict within one instruction.
+            if last.replace(start) == Some(start) && access.kind != AccessKind::Store {
+                continue;
+            }
             let mut rest = start..start.saturating_add(access.bytes.into());
             while !rest.is_empty() {
                 let (page, cells) = history.cells(rest.clone());
