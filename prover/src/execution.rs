@@ -41,6 +41,8 @@ pub(crate) struct Method<'a> {
     pub extends_values: bool,
     /// What depends on a broken promise is poison. If not, it is what the hardware computes.
     pub heeds_promises: bool,
+    /// Whether to fill [`Trace::reached`].
+    pub notes_reach: bool,
     pub loops: Loops<'a>,
 }
 

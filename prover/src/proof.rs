@@ -146,12 +146,18 @@ impl<'a> Prover<'a> {
             } else {
                 Loops::Assumed(&invariants)
             };
-            let method = Method { side: 1, extends_values: false, heeds_promises: false, loops };
+            let method = Method {
+                notes_reach: false,
+                side: 1,
+                extends_values: false,
+                heeds_promises: false,
+                loops,
+            };
             let free = attempt.uses_freedom;
             let ours = follow(
                 shared,
                 before,
-                Method { side: 0, extends_values: free, heeds_promises: free, loops },
+                Method { side: 0, extends_values: free, heeds_promises: free, ..method },
                 None,
             )?;
             let mut merger =
@@ -269,7 +275,13 @@ impl<'a> Prover<'a> {
             } else {
                 Loops::Assumed(&invariants)
             };
-            let method = Method { side: 0, extends_values: false, heeds_promises: false, loops };
+            let method = Method {
+                notes_reach: true,
+                side: 0,
+                extends_values: false,
+                heeds_promises: false,
+                loops,
+            };
             let trace = follow(shared, (&self.sides[side], flow), method, None)?;
             if !invariants.weaken(&[&trace], &mut shared.wave) {
                 return Ok(trace);

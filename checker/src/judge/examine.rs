@@ -77,8 +77,12 @@ pub(super) fn examine(
         }
     } else if confirms && !suspects.has_certain() {
         let asked: Vec<Mismatch> = suspects.mismatches().take(MOST_QUESTIONS).collect();
-        let mut answers = explained(runner, trial, before, &asked, Undefined::Fixed).into_iter();
-        suspects.settle(|_| answers.next().flatten().map(|is_explained| !is_explained));
+        let answers = explained(runner, trial, before, &asked, Undefined::Fixed);
+        // Where it takes a rare choice to explain those, no draw would clear the rest.
+        let for_the_rest = answers.iter().all(|&it| it == Some(true)).then_some(true);
+        let mut answers = answers.into_iter();
+        suspects
+            .settle(|_| answers.next().unwrap_or(for_the_rest).map(|is_explained| !is_explained));
     }
     // An input that rounds will not count, however sure its mismatch is.
     if confirms && !suspects.has_certain() && rounding::excuse(runner, trial).is_none() {

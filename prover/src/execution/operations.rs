@@ -128,9 +128,14 @@ impl Execution<'_> {
 
     fn begin(&mut self, lanes: ScalarId) {
         let site = self.site.map_or(0, |last| last + 1);
-        let lanes = self.mask(lanes);
-        let guard = self.guard(lanes);
-        self.trace.reached.push((site, guard));
+        if self.method.notes_reach {
+            let (lanes, active) = (self.mask(lanes), self.mask(ScalarId::EXEC));
+            let (any, care) = (self.wave().any(active), self.care(ALL));
+            // If some lane must be active, this one may as well be it.
+            let is_active = lanes == ALL && self.wave().diagram.implies(care, any);
+            let guard = self.guard(if is_active { active } else { lanes });
+            self.trace.reached.push((site, guard));
+        }
         let ordering = self.side.conventions.ordering(site);
         (self.site, self.is_ordered) = (Some(site), ordering.is_some());
         if let Some(ordering) = ordering {
