@@ -168,7 +168,10 @@ impl Move<'_> {
                 continue;
             };
             let slot = inst.src_slot(index, code.editor.target());
-            let scalar = if gives_boolean && value.dwords == 2
+            let scalar = if inst.opcode == Opcode::SI_IF_BREAK && index == 1 {
+                // These are the lanes that have left the loop, so none is there to give its own bit.
+                code.first_lane(value)
+            } else if gives_boolean && value.dwords == 2
                 || slot.is_some_and(|slot| slot.ty == ValueType::LaneMask)
             {
                 (inst.opcode != Opcode::PHI).then(|| code.own_bits(value)).flatten()

@@ -151,6 +151,31 @@ fn a_function_that_may_skip_vector_instructions_is_left_alone() {
 }
 
 #[test]
+fn a_loop_whose_break_mask_starts_in_vgprs_gets_all_its_lanes_back() {
+    let program = read(
+        "bb.0:
+         %0:vgpr_32 = COPY $vgpr0
+         %1:vgpr_32 = V_AND_B32_e32 3, %0
+         %2:vreg_64 = V_MOV_B64_PSEUDO 0
+         %3:sreg_64 = COPY %2
+         %4:sreg_32 = S_MOV_B32 0
+         bb.1:
+         %5:sreg_64 = PHI %3, %bb.0, %9, %bb.1
+         %6:sreg_32 = PHI %4, %bb.0, %7, %bb.1
+         %7:sreg_32 = S_ADD_I32 %6, 1
+         %8:sreg_64 = V_CMP_GT_U32_e64 %7, %1
+         %9:sreg_64 = SI_IF_BREAK %8, %5
+         SI_LOOP %9, %bb.1
+         bb.2:
+         SI_END_CF %9
+         %10:vgpr_32 = V_NOT_B32_e32 %0
+         S_ENDPGM 0, implicit %10",
+    );
+    let report = crate::checked(&program, Pass::all()).report;
+    assert_eq!((report.verdict, report.functions[0].sgpr_copies), (Some(Verdict::Same), None));
+}
+
+#[test]
 fn an_interrupted_run_is_inconclusive() {
     let (mut options, stop) = (Options::default(), true.into());
     options.stop = Some(&stop);
