@@ -25,7 +25,7 @@ static SPLIT: Rule =
 
 pub(crate) const RULES: [&Rule; 3] = [&CLAUSE, &STORE, &SPLIT];
 
-/// How far back LLVM looks in a clause. Code that need not be built for XNACK is held to no more.
+/// How far back LLVM looks in a clause. Only one that may fault for certain is held to more.
 const LLVM_LOOKBACK: usize = 5;
 /// No counter lets more be in flight.
 const LONGEST_CLAUSE: usize = 64;
@@ -34,7 +34,6 @@ pub(crate) fn find(code: &Code<'_>) -> Vec<Hazard> {
     let mut hazards = Vec::new();
     for part in code.parts.iter().filter(|part| is_replayed(code, part)) {
         let mut start = part.ops.start;
-        let lookback = if part.function.xnack.is_some() { LONGEST_CLAUSE } else { LLVM_LOOKBACK };
         for at in part.ops.clone() {
             let kind = |at: OpId| code.ops[at].class & (Class::VMEM | Class::SMEM);
             if kind(at).is_empty() {
@@ -44,6 +43,8 @@ pub(crate) fn find(code: &Code<'_>) -> Vec<Hazard> {
             if at > start && (kind(at) != kind(start) || code.ops[at - 1].flow != Flow::Next) {
                 start = at;
             }
+            let is_long = at - start > LLVM_LOOKBACK && may_fault(code, part, start);
+            let lookback = if is_long { LONGEST_CLAUSE } else { LLVM_LOOKBACK };
             if let Some(hazard) = in_clause(code, start.max(at.saturating_sub(lookback)), at) {
                 hazards.push(hazard);
                 start = at;
@@ -69,7 +70,7 @@ fn is_replayed(code: &Code<'_>, part: &Part<'_>) -> bool {
     code.target.supports_xnack() && part.function.xnack != Some(false)
 }
 
-/// Whether XNACK is on for certain, and a scalar load's base is not a pointer that the kernel starts
+/// Whether XNACK is on for certain, and a load's base is not a pointer that the kernel starts
 /// with. What those point to is never paged out.
 fn may_fault(code: &Code<'_>, part: &Part<'_>, at: OpId) -> bool {
     let base = Operands::Source(0).of(&code.ops[at]);
