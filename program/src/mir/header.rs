@@ -22,6 +22,7 @@ pub(super) struct Header {
     pub stack_size: u32,
     /// It calls functions or allocates at run time.
     pub stack_grows: bool,
+    pub has_spilled_vgprs: bool,
     pub mode: Mode,
     pub entry_registers: Vec<EntryRegister>,
     pub lds_size: u32,
@@ -142,6 +143,7 @@ impl Header {
     /// As in llc, the mode comes from here alone, whatever the IR's attributes say.
     fn function_info(&mut self, info: Node<'_>, target: Target) -> Result<(), SyntaxError> {
         self.lds_size = info.number("ldsSize")?.unwrap_or(0);
+        self.has_spilled_vgprs = info.get("hasSpilledVGPRs").as_flag().unwrap_or(false);
         for &(key, bit) in MODE_KEYS {
             self.mode = self.mode.with(bit, info.get("mode").get(key).as_flag().unwrap_or(true));
         }

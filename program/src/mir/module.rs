@@ -162,7 +162,10 @@ pub(super) fn kernel(
     registers.extend(preloaded_arguments(&registers));
     let is_filled = |dword: Reg| registers.iter().any(|entry| entry.reg.overlaps(dword));
     let knows_its_group = registers.iter().any(|entry| entry.value == EntryValue::GroupId(0));
-    if !knows_its_group || !live_ins.iter().flat_map(|reg| reg.each_dword()).all(is_filled) {
+    // LLVM lists the AGPRs that it spills to as live into every block.
+    let is_input = |reg: &&Reg| !(header.has_spilled_vgprs && reg.file == RegFile::Agpr);
+    let mut inputs = live_ins.iter().filter(is_input).flat_map(|reg| reg.each_dword());
+    if !knows_its_group || !inputs.all(is_filled) {
         return None;
     }
     let (arguments, argument_bytes) = arguments(module, signature)?;
