@@ -88,6 +88,16 @@ fn a_kernel_is_one_only_if_its_inputs_are_accounted_for() {
 }
 
 #[test]
+fn the_agprs_that_a_kernel_spills_to_are_not_its_inputs() {
+    let is_kernel = |keys: &str| {
+        let text = file("define amdgpu_kernel void @k() { ret void }", keys, "$agpr32, $vgpr0");
+        mir::read(&text, Some(Target::Gfx942)).unwrap().functions[0].kernel.is_some()
+    };
+    assert!(is_kernel(&format!("{ARGUMENT_INFO}  hasSpilledVGPRs: true\n")));
+    assert!(!is_kernel(ARGUMENT_INFO));
+}
+
+#[test]
 fn a_compiled_kernel_has_its_element_types_lds_and_mode() {
     let text = corpus_text("sgemm", Target::Gfx942);
     let text = text.replace("fp32-input-denormals: true", "fp32-input-denormals: false");
