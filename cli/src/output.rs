@@ -20,7 +20,7 @@ pub fn print(report: impl Display) -> Result<(), Failure> {
     to_standard_output(anstream::stdout().lock(), |out| out.write_all(report.as_bytes()))
 }
 
-/// As [`print`], but on standard error.
+/// As [`print()`], but on standard error.
 pub fn remark(report: impl Display) {
     // If standard error is closed, there is nobody left to tell.
     let _ = anstream::stderr().write_all(terminal::styled(&report.to_string()).as_bytes());

@@ -60,6 +60,8 @@ struct State {
     path: Condition,
     /// What is then true of every lane.
     facts: Condition,
+    /// Some lanes of which there is then at least one.
+    occupied: Condition,
     dwords: Dwords,
 }
 
@@ -109,7 +111,12 @@ pub(crate) fn follow(
         method,
         merging: merging.map(|(merger, budget)| (&mut *merger, &mut *budget)),
         waiting: vec![None; flow.blocks.len()],
-        state: State { path: Condition::ALWAYS, facts: Condition::ALWAYS, dwords },
+        state: State {
+            path: Condition::ALWAYS,
+            facts: Condition::ALWAYS,
+            occupied: Condition::ALWAYS,
+            dwords,
+        },
         site: None,
         is_ordered: false,
         within: None,
@@ -183,7 +190,7 @@ impl Execution<'_> {
         for &position in &self.flow.temporaries {
             self.state.dwords.set(position, Dword::of(Content::Undefined(position as u32)));
         }
-        let arriving = State { path, facts, dwords: self.state.dwords.clone() };
+        let arriving = State { path, facts, ..self.state.clone() };
         self.waiting[to] = Some(match self.waiting[to].take() {
             Some(earlier) => self.merge(earlier, arriving),
             None => arriving,
@@ -208,9 +215,15 @@ impl Execution<'_> {
             };
             merged.dwords.set(position, dword);
         }
+        let occupied = wave.diagram.choose(is_other, other.occupied, merged.occupied);
         let weaker = [(merged.facts, other.facts), (other.facts, merged.facts)];
         let weaker = weaker.into_iter().find(|&(a, b)| wave.diagram.implies(a, b));
-        State { path, facts: weaker.map_or(Condition::ALWAYS, |(_, b)| b), dwords: merged.dwords }
+        State {
+            path,
+            facts: weaker.map_or(Condition::ALWAYS, |(_, b)| b),
+            occupied,
+            dwords: merged.dwords,
+        }
     }
 
     /// All that is known to hold in some lanes here.

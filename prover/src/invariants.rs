@@ -39,6 +39,8 @@ struct Assumptions {
     /// The pairs of conditions of which the first is known not to imply the second. Each is a
     /// member's, or one of [`FIXED`], which follow those.
     refuted: FxHashSet<(usize, usize)>,
+    /// The pairs of masks that may together lack a lane with which the loop was entered.
+    incomplete: FxHashSet<(usize, usize)>,
 }
 
 /// The conditions that no iteration changes: never, always, and EXEC as the loop is entered.
@@ -145,6 +147,7 @@ impl Invariants {
             for assumed in &mut self.0 {
                 assumed.members.iter_mut().for_each(|it| (it.word_group, it.bit_group) = (0, 0));
                 assumed.refuted.clear();
+                assumed.incomplete.clear();
                 assumed.may_be_empty.clear();
                 assumed.have_been_tried = false;
             }
@@ -166,6 +169,11 @@ impl Invariants {
 impl Assumptions {
     fn is_word(&self, index: usize) -> bool {
         !self.masks.contains(&index) && !self.masks.contains(&index.wrapping_sub(1))
+    }
+
+    /// As EXEC and the mask of the lanes that have left do.
+    fn complete_each_other(&self, a: usize, b: usize) -> bool {
+        self.masks.contains(&a) && self.masks.contains(&b) && !self.incomplete.contains(&(a, b))
     }
 
     /// The first member of each group of conditions, masks first.
@@ -197,6 +205,10 @@ impl Assumptions {
             }
             for &other in earlier.iter().filter(|&&it| !self.refuted.contains(&(it, group))) {
                 condition = wave.diagram.or(condition, conditions[other]);
+            }
+            for &other in earlier.iter().filter(|&&it| self.complete_each_other(group, it)) {
+                let rest = wave.diagram.and_not(context, conditions[other]);
+                condition = wave.diagram.or(condition, rest);
             }
             conditions[group] = condition;
             earlier.extend((earlier.len() < MOST_MASKS).then_some(group));
@@ -256,6 +268,11 @@ impl Assumptions {
             (member.word_group, member.bit_group) = (word_group, bit_group);
         }
         bits.extend(fixed(arrivals[0].context).map(|it| wave.diagram.and(it, care)));
+        let entered = bits[bits.len() - 1];
+        for (&a, &b) in self.masks.iter().flat_map(|a| self.masks.iter().map(move |b| (a, b))) {
+            let either = wave.diagram.or(bits[a], bits[b]);
+            has_changed |= !wave.diagram.implies(entered, either) && self.incomplete.insert((a, b));
+        }
         let count = self.members.len();
         let leaders: Vec<usize> = self.leaders().into_iter().chain(count..count + FIXED).collect();
         let (old, refuted) =

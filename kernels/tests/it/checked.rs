@@ -61,14 +61,10 @@ fn mir_is_the_same_as_the_machine_code_made_from_it() {
         let [mir, assembly] =
             [Output::Mir, Output::Assembly].map(|it| case.program(target, it).unwrap());
         let report = check(&mir, &assembly, &Options::default()).unwrap();
-        if case.name() == "histogram" {
-            // LLVM unrolls a loop for work-groups of one item. Their only id is 0, which leaves
-            // nothing for the remainder loop, so no launch runs it.
-            let reason = &report.functions[0].reason;
-            assert!(matches!(reason, Some(Doubt::NeverRan { .. })), "{report}");
-        } else {
-            assert_verdict(&report, Verdict::Same);
-        }
+        assert_verdict(&report, Verdict::Same);
+        // LLVM unrolls a loop for work-groups of one item. Their only id is 0, which leaves nothing
+        // for the remainder loop.
+        assert!(case.name() != "histogram" || report.functions[0].evidence.changed_dead > 0);
         let broken = without_last_store(&mir, case.name());
         assert_verdict(
             &check(&assembly, &broken, &Options::default()).unwrap(),

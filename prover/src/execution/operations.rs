@@ -129,11 +129,9 @@ impl Execution<'_> {
     fn begin(&mut self, lanes: ScalarId) {
         let site = self.site.map_or(0, |last| last + 1);
         if self.method.notes_reach {
-            let (lanes, active) = (self.mask(lanes), self.mask(ScalarId::EXEC));
-            let (any, care) = (self.wave().any(active), self.care(ALL));
-            // If some lane must be active, this one may as well be it.
-            let is_active = lanes == ALL && self.wave().diagram.implies(care, any);
-            let guard = self.guard(if is_active { active } else { lanes });
+            // If it runs for the whole wave, this lane may as well be one that leads there.
+            let lanes = self.mask(lanes);
+            let guard = self.guard(if lanes == ALL { self.state.occupied } else { lanes });
             self.trace.reached.push((site, guard));
         }
         let ordering = self.side.conventions.ordering(site);
@@ -186,6 +184,9 @@ impl Execution<'_> {
         };
         let [is_zero, is_idle] = [is_set, lanes].map(|it| self.shared.wave.diagram.not(it));
         self.send(if_zero, is_zero, is_idle);
+        if self.method.notes_reach && lanes != Condition::NEVER {
+            self.state.occupied = lanes;
+        }
         self.send(if_not, is_set, ALL);
     }
 
