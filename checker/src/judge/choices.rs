@@ -16,6 +16,8 @@ use crate::run::{Outcome, Runner, Trial};
 pub(super) const MOST_QUESTIONS: usize = 8;
 /// A longer run makes too many terms.
 const MOST_INSTRUCTIONS: u64 = 20_000;
+/// So does one with many NaNs. Past this many, nothing more is marked and nothing is asked.
+const MOST_TERMS: usize = 100_000;
 /// What the questions about one trial share: some milliseconds.
 const BUDGET: Budget = Budget { conflicts: 2_000, gates: 40_000 };
 
@@ -45,12 +47,13 @@ pub(super) fn explained(
     };
     let marked = (before.instructions <= MOST_INSTRUCTIONS)
         .then(|| track(runner, trial, before, choices, &spots));
-    let Some(mut marked) = marked.flatten().filter(|it| it.is_exact && it.steered_at.is_none())
+    let marked = marked.flatten().inspect(|it| runner.work += it.marking.terms.count() as u64);
+    let Some(mut marked) =
+        marked.filter(|it| it.is_exact && it.steered_at.is_none() && it.marking.has_room())
     else {
         return vec![None; mismatches.len()];
     };
     let (choices, mut budget) = (&mut marked.marking, BUDGET);
-    runner.work += choices.terms.count() as u64;
     let answers = mismatches.iter().zip(marked.marks).map(|(mismatch, marks)| {
         let value = choices.value(mismatch.expected, marks)?;
         let wanted = choices.terms.constant(32, mismatch.found?.into());
@@ -75,6 +78,10 @@ struct Choices {
 }
 
 impl Choices {
+    fn has_room(&self) -> bool {
+        self.terms.count() < MOST_TERMS
+    }
+
     /// A dword as a term, unless nothing unspecified reaches it.
     fn value(&mut self, bits: u32, marks: Marks) -> Option<Term> {
         match marks {
@@ -129,7 +136,7 @@ impl Marking for Choices {
     }
 
     fn mark_of(&mut self, value: Term) -> u32 {
-        if self.terms.as_constant(value).is_some() {
+        if self.terms.as_constant(value).is_some() || !self.has_room() {
             return 0;
         }
         self.marked.push(value);
@@ -137,6 +144,9 @@ impl Marking for Choices {
     }
 
     fn undefined(&mut self, width: u32) -> u32 {
+        if !self.has_room() {
+            return 0;
+        }
         let variable = self.terms.variable(width);
         let mark = self.mark_of(variable);
         self.variables.insert(mark);
@@ -144,10 +154,10 @@ impl Marking for Choices {
     }
 
     fn marks(&self, _: Freedom) -> bool {
-        true
+        self.has_room()
     }
 
     fn marks_nans(&self) -> bool {
-        true
+        self.has_room()
     }
 }
