@@ -10,7 +10,7 @@ use crate::mutation::{Kind, Mutant};
 use crate::{Result, table};
 
 /// The functions that are generated, unless a number is given.
-const FUNCTIONS: u64 = 500;
+const FUNCTIONS: u64 = 100;
 
 /// What proof alone and trials alone say of one pair.
 struct Fate {

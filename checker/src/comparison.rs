@@ -208,7 +208,10 @@ impl Comparison<'_, '_> {
         report.notes.extend(pair.results.note.iter().chain(notes).cloned());
         // With a launch, only that can make the sides different.
         let may_differ = self.options.launch.is_none() || pair.launch.is_some();
+        // A proof holds every store, and every load that matters, between the same barriers and fences.
+        let is_order_proved = matches!(conclusion, Conclusion::Proved) && pair.sides().are_mir();
         if may_differ
+            && !is_order_proved
             && !matches!(conclusion, Conclusion::Different(_))
             && !self.options.is_stopped()
         {
