@@ -14,7 +14,7 @@ use crate::numbering::Numbering;
 use crate::options::Options;
 use crate::pair::{Pair, Programs};
 use crate::proof::{Proofs, Settled};
-use crate::report::{Doubt, FunctionReport, Note, Verdict};
+use crate::report::{Doubt, FunctionReport, Note, Unproved, Verdict};
 use crate::results::{Results, are_launched};
 use crate::run::{Runner, Stop};
 use crate::search::{self, Finding, Progress, Until};
@@ -153,6 +153,7 @@ impl Comparison<'_, '_> {
                 Settled::Open(why) if trials == Some(0) => {
                     return Ok(Some(Conclusion::Inconclusive(Doubt::NotProved(why))));
                 }
+                Settled::Open(Unproved::NotReplayed | Unproved::Budget) => progress.suspect(pair),
                 Settled::Open(_) => {}
             }
         }

@@ -20,6 +20,11 @@ const FEWEST_TRIALS: u32 = 8;
 const THIN_TRIALS: u32 = 48;
 /// A question to the solver takes about as long as this many trials.
 const TRIALS_PER_QUESTION: u32 = 64;
+/// How many times its work a search may take if the solver has found terms that differ. A few changed
+/// instructions then get more, as fewer trials depend on them.
+const SUSPICION: u64 = 4;
+const SUSPICION_OF_FEW: u64 = 16;
+const FEW_CHANGES: usize = 32;
 /// The fuel never grows past this, so that an endless loop costs a fraction of a second.
 const MOST_FUEL: u64 = 1 << 22;
 /// The waves of the largest usual launch. A larger one gets fuel in proportion.
@@ -30,6 +35,8 @@ pub(super) struct Budget {
     trials: u32,
     /// The trials were asked for, so they are made however long they take.
     is_exact: bool,
+    /// Up to this much work is done, however many trials have agreed.
+    least_work: u64,
     pub attempts: u32,
     /// The trials that were compared.
     agreed: u32,
@@ -57,6 +64,7 @@ impl Budget {
         Budget {
             trials: trials.unwrap_or(Options::DEFAULT_TRIALS),
             is_exact: trials.is_some(),
+            least_work: 0,
             attempts: 0,
             agreed: 0,
             solved: 0,
@@ -66,6 +74,12 @@ impl Budget {
             at_this_fuel: 0,
             ran_out: 0,
         }
+    }
+
+    /// The sides have one shape and yet no proof, so long trials get more time than usual.
+    pub fn suspect(&mut self, changed: usize) {
+        let factor = if changed <= FEW_CHANGES { SUSPICION_OF_FEW } else { SUSPICION };
+        self.least_work = factor * self.planned_work();
     }
 
     pub fn fuel(&self, shape: Shape) -> u64 {
@@ -113,6 +127,7 @@ impl Budget {
         let extension = if self.is_exact { EXTENSION / 2 } else { EXTENSION };
         let most_work = self.planned_work() * u64::from(extension);
         let wants_more = self.agreed < self.fewest_trials()
+            || !self.is_exact && self.attempts < self.trials && self.work < self.least_work
             || !is_covered && self.work < most_work
             || !self.is_exact && self.agreed < THIN_TRIALS && self.work < 2 * self.planned_work();
         let most_attempts = match self.is_extended() {

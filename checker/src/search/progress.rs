@@ -131,6 +131,12 @@ impl Progress {
         Which::BOTH.into_iter().any(is_new)
     }
 
+    /// The solver has neither proved the sides the same nor found an input that shows otherwise.
+    pub fn suspect(&mut self, pair: &Pair) {
+        let changed = Which::BOTH.into_iter().flat_map(|which| &pair.changed[which]);
+        self.budget.suspect(changed.filter(|&&it| it).count());
+    }
+
     pub(super) fn learn(&mut self, kinds: &Kinds) {
         self.kinds.merge(kinds);
     }
