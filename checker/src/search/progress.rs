@@ -133,6 +133,10 @@ impl Progress {
 
     /// The solver has neither proved the sides the same nor found an input that shows otherwise.
     pub fn suspect(&mut self, pair: &Pair) {
+        // Work counts a matrix product as one instruction, so its trials are long enough as it is.
+        if pair.code.before.insts.iter().any(|inst| inst.opcode.info().matrix.is_some()) {
+            return;
+        }
         let changed = Which::BOTH.into_iter().flat_map(|which| &pair.changed[which]);
         self.budget.suspect(changed.filter(|&&it| it).count());
     }
